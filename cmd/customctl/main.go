@@ -1,0 +1,35 @@
+// Command customctl is the provider's companion: it serves the local API, checks kind files,
+// reviews plans and reads traces. This file only wires; each command lives in internal/.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"terraform-provider-custom/cmd/customctl/internal/exit"
+)
+
+// version is set by the release build.
+var version = "0.1.0"
+
+func main() {
+	root := &cobra.Command{
+		Use:           "customctl",
+		Short:         "The companion of terraform-provider-custom",
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+
+	err := root.Execute()
+	if status, ok := errors.AsType[exit.Status](err); ok {
+		os.Exit(int(status))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "customctl:", err)
+		os.Exit(1)
+	}
+}
