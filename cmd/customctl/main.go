@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"terraform-provider-custom/cmd/customctl/internal/exit"
+	"terraform-provider-custom/cmd/customctl/internal/serve"
 )
 
 // version is set by the release build.
@@ -23,6 +24,7 @@ func main() {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.AddCommand(serve.Command(), serve.RunCommand())
 
 	err := root.Execute()
 	if status, ok := errors.AsType[exit.Status](err); ok {
