@@ -1,0 +1,41 @@
+VERSION := 0.1.0
+
+# The CLIs to test on: paths joined by ":", or "all" for the pinned ones.
+# By default it is terraform or tofu from PATH, or else a pinned Terraform.
+CLIS ?= $(CUSTOM_TEST_CLIS)
+# Set to run the tests, the plugin and customctl under the race detector.
+RACE ?= $(CUSTOM_TEST_RACE)
+# The scenarios to run, as GROUP or GROUP/NAME.
+RUN ?=
+TESTFLAGS ?=
+# Terraform and OpenTofu both search this directory without being told to.
+PLUGIN_DIR ?= $(HOME)/.terraform.d/plugins
+
+find_clis = $(if $(filter all,$(CLIS)),scripts/tool all-clis,$(if $(CLIS),echo '$(CLIS)',scripts/tool cli))
+go_test = clis=$$($(find_clis)) && CUSTOM_TEST_CLIS=$$clis CUSTOM_TEST_RACE=$(RACE) \
+	go test -timeout 60m $(if $(RACE),-race)
+
+.PHONY: build test scenarios lint demo install clean
+
+build:
+	go build -o bin/ ./cmd/...
+
+test:
+	$(go_test) ./... $(TESTFLAGS)
+
+scenarios:
+	$(go_test) ./cmd/terraform-provider-custom -run 'TestScenarios//$(RUN)' $(TESTFLAGS)
+
+lint:
+	go vet ./...
+	linter=$$(scripts/tool golangci-lint) && "$$linter" run ./...
+
+demo: build
+	@scripts/demo $(VERSION)
+
+install: build
+	go install ./cmd/customctl
+	scripts/mirror bin/terraform-provider-custom $(VERSION) "$(PLUGIN_DIR)"
+
+clean:
+	rm -rf bin dist
