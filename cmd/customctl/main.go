@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"terraform-provider-custom/cmd/customctl/internal/exit"
+	"terraform-provider-custom/cmd/customctl/internal/review"
 	"terraform-provider-custom/cmd/customctl/internal/serve"
 )
 
@@ -25,6 +26,7 @@ func main() {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(serve.Command(), serve.RunCommand())
+	root.AddCommand(review.Command())
 
 	err := root.Execute()
 	if status, ok := errors.AsType[exit.Status](err); ok {

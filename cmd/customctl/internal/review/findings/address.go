@@ -1,0 +1,99 @@
+package findings
+
+import (
+	"regexp"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+)
+
+// instanceKey matches [0] and ["a"]. A quoted key may itself hold brackets, dots and quotes.
+var instanceKey = regexp.MustCompile(`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`)
+
+// BlockAddress returns an address without its keys: the block that declares the object.
+func BlockAddress(address string) string {
+	return instanceKey.ReplaceAllLiteralString(address, "")
+}
+
+// AllInstances returns the pattern for an object and its siblings: each key becomes [*].
+func AllInstances(address string) string {
+	return instanceKey.ReplaceAllLiteralString(address, "[*]")
+}
+
+func (r *Report) applyAllows(patterns []string, entries []*tfjson.ResourceChange) {
+	addresses := make(map[string]bool, len(entries))
+	for _, entry := range entries {
+		addresses[entry.Address] = true
+	}
+	destroysAt := map[string][]*Change{}
+	for i, change := range r.Destroys {
+		destroysAt[change.Address] = append(destroysAt[change.Address], &r.Destroys[i])
+	}
+
+	r.UnusedAllows = []string{}
+	for _, pattern := range patterns {
+		// An address copied from the plan names that object alone, even cert["*.example.com"].
+		matches := destroysAt[pattern]
+		if !addresses[pattern] {
+			matches = r.destroysMatching(pattern)
+		}
+		for _, change := range matches {
+			change.Allowed = true
+		}
+		if len(matches) == 0 {
+			r.UnusedAllows = append(r.UnusedAllows, pattern)
+		}
+	}
+	for _, change := range r.Destroys {
+		if !change.Allowed {
+			r.Blocked++
+		}
+	}
+}
+
+func (r *Report) destroysMatching(pattern string) []*Change {
+	literals := splitAtStars(pattern)
+	var matches []*Change
+	for i := range r.Destroys {
+		if matchLiterals(literals, r.Destroys[i].Address) {
+			matches = append(matches, &r.Destroys[i])
+		}
+	}
+	return matches
+}
+
+// splitAtStars returns the text between a pattern's wildcards. `\*` is a plain star, and any other
+// backslash stays, because addresses have escapes of their own.
+func splitAtStars(pattern string) []string {
+	var literals []string
+	var current strings.Builder
+	for i := 0; i < len(pattern); i++ {
+		switch rest := pattern[i:]; {
+		case strings.HasPrefix(rest, `\\`):
+			current.WriteString(`\\`)
+			i++
+		case strings.HasPrefix(rest, `\*`):
+			current.WriteByte('*')
+			i++
+		case rest[0] == '*':
+			literals = append(literals, current.String())
+			current.Reset()
+		default:
+			current.WriteByte(rest[0])
+		}
+	}
+	return append(literals, current.String())
+}
+
+// matchLiterals reports whether the whole address is the literals in order, with anything between.
+func matchLiterals(literals []string, address string) bool {
+	last := len(literals) - 1
+	if last == 0 {
+		return address == literals[0]
+	}
+	rest, ok := strings.CutPrefix(address, literals[0])
+	for i := 1; ok && i < last; i++ {
+		_, rest, ok = strings.Cut(rest, literals[i])
+	}
+	return ok && strings.HasSuffix(rest, literals[last])
+}

@@ -1,0 +1,1 @@
+resource "terraform_data" "server" { triggers_replace = 1 }

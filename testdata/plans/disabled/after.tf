@@ -1,0 +1,3 @@
+resource "terraform_data" "optional" {
+  lifecycle { enabled = false }
+}

@@ -1,0 +1,3 @@
+resource "terraform_data" "server" {
+  provisioner "local-exec" { command = "true" }
+}
