@@ -66,7 +66,7 @@ func (at attempt) body() string { return `{"name":"` + at.name + `"}` }
 func createUntilFailure(url, prefix string, attempts chan<- attempt) {
 	for i := 0; ; i++ {
 		at := attempt{name: fmt.Sprint(prefix, i)}
-		req, _ := http.NewRequest("POST", url+"/items", strings.NewReader(at.body()))
+		req, _ := http.NewRequest(http.MethodPost, url+"/items", strings.NewReader(at.body()))
 		req.Header.Set("Idempotency-Key", at.name)
 		if resp, err := http.DefaultClient.Do(req); err == nil {
 			at.location = resp.Header.Get("Location")

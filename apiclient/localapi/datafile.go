@@ -45,6 +45,7 @@ func openStore(path string) (*store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("data file %s: %w", path, err)
 	}
+	db.MaxBatchDelay = time.Millisecond // The default would add 10 ms to every write.
 	return &store{db: db}, nil
 }
 

@@ -16,6 +16,7 @@ import (
 func TestLifeOfAnItem(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		a := open(t, Options{})
+		a.store.db.MaxBatchDelay = 0 // So that only the test moves the clock.
 		a.seed(`[{"id":"net","name":"net"}]`)
 		created := a.do("POST", "/items", `{"id":"ignored","revision":9,"name":"db","description":"<é>","tags":"b, a,",
 			"parent_id":"net","links":{"x":"absent"},"startup_script":"boot","deletion_protection":true,"secret":"s"}`)

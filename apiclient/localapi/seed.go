@@ -21,23 +21,34 @@ func (s *Server) Seed(r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	return s.store.write(func(t txn) error {
-		var added []record
-		rooted := map[string]bool{}
-		for _, e := range entries {
-			if stored, ok := t.seeded(e); ok {
-				if !reflect.DeepEqual(stored.fields, e.fields) {
-					s.opts.Logger.Warn("seed "+e.String()+" differs from the stored item, which is kept", "id", hclog.Quote(stored.ID))
-				}
-				continue
-			}
-			if err := t.checkEntry(e, byID, rooted); err != nil {
-				return fmt.Errorf("%v: %w", e, err)
-			}
-			added = append(added, e.record)
-		}
-		return t.put(added...)
+	var differing []entry
+	err = s.store.write(func(t txn) (err error) {
+		differing, err = t.seed(entries, byID)
+		return err
 	})
+	for _, e := range differing {
+		s.opts.Logger.Warn("seed "+e.String()+" differs from the stored item, which is kept", "name", hclog.Quote(e.Name))
+	}
+	return err
+}
+
+// seed stores the new entries, and returns those that differ from an item that is already stored.
+func (t txn) seed(entries []entry, byID map[string]*entry) (differing []entry, err error) {
+	var added []record
+	rooted := map[string]bool{}
+	for _, e := range entries {
+		if stored, ok := t.seeded(e); ok {
+			if !reflect.DeepEqual(stored.fields, e.fields) {
+				differing = append(differing, e)
+			}
+			continue
+		}
+		if err := t.checkEntry(e, byID, rooted); err != nil {
+			return nil, fmt.Errorf("%v: %w", e, err)
+		}
+		added = append(added, e.record)
+	}
+	return differing, t.put(added...)
 }
 
 // indexEntries refuses an id or a name that the file uses twice.

@@ -21,9 +21,10 @@ func (s *store) read(fn func(txn) error) error {
 	return s.db.View(func(tx *bolt.Tx) error { return fn(txn{tx}) })
 }
 
-// write returns once the change is on disk. If fn fails, nothing changes.
+// write returns once the change is on disk. If fn fails, nothing changes. Writes that come
+// together share one sync, at the price that fn may run more than once.
 func (s *store) write(fn func(txn) error) error {
-	return s.db.Update(func(tx *bolt.Tx) error { return fn(txn{tx}) })
+	return s.db.Batch(func(tx *bolt.Tx) error { return fn(txn{tx}) })
 }
 
 func (t txn) exists(id string) bool { return t.Bucket(itemsBucket).Get([]byte(id)) != nil }

@@ -65,7 +65,7 @@ func (c *config) resolve(cmd *cobra.Command) error {
 	return nil
 }
 
-// open reads as far as the seed file first, so that a mistyped path creates no data file.
+// open opens the seed file first, so that a mistyped path creates no data file.
 func (c *config) open() (*localapi.Server, error) {
 	var seed io.Reader
 	if c.seed != "" {
