@@ -1,0 +1,97 @@
+package kindfile
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"terraform-provider-custom/items"
+)
+
+var (
+	identifier = regexp.MustCompile(`^_*[a-z][a-z0-9_]*$`)
+	wordBreak  = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	separators = regexp.MustCompile(`[^a-z0-9_]+`)
+
+	// Terraform takes these for itself in every resource and data block.
+	metaArguments = strings.Fields("connection count depends_on for_each lifecycle provider provisioner")
+	builtInTypes  = []string{"item", "items", "hook"}
+)
+
+// respell is the remedy for a name that is no identifier.
+func respell(name string) string {
+	const form = "Use lower-case letters, digits and underscores, and start with a letter."
+	snake := strings.ToLower(wordBreak.ReplaceAllString(name, "${1}_${2}"))
+	if snake = strings.Trim(separators.ReplaceAllString(snake, "_"), "_"); identifier.MatchString(snake) {
+		return fmt.Sprintf("%s Did you mean %q?", form, snake)
+	}
+	return form
+}
+
+func (a *attribute) checkName() {
+	keepKey := fmt.Sprintf("To keep the API's key, add field = %q.", a.Name)
+	rename := "Give it another name. " + keepKey
+	if !identifier.MatchString(a.Name) {
+		a.mistake("", "has a name that Terraform does not allow", respell(a.Name)+" "+keepKey)
+	}
+	if secret := a.object.versioned(a.Name); secret != nil {
+		a.mistake("", fmt.Sprintf("has a reserved name: the write-only %q brings it", secret.Name), rename)
+	}
+	if a.object.parent != nil {
+		return
+	}
+	a.firstBroken(
+		rule{slices.Contains(metaArguments, a.Name), "", "has a reserved name: it is one of Terraform's meta-arguments", rename},
+		rule{a.Name == items.AttrID, "", "has a reserved name: every kind has it already",
+			"Take it out: id_field says where replies hold the id. If the user chooses the id, give it another name, add field = \"id\", and put it in object_path."},
+		rule{a.Name == items.AttrAdopt || a.Name == items.AttrTimeouts, "", "has a reserved name: the provider adds it", rename},
+		rule{a.Name == items.AttrProtect && !a.canProtect(), "", "must be a plain optional bool, because the provider acts on it",
+			"Write type = bool and optional = true, without write_only or forces_replacement."},
+	)
+}
+
+func (a *attribute) canProtect() bool {
+	return (a.typ == cty.Bool || a.typ == cty.NilType) && !a.Required && !a.readOnly() && !a.WriteOnly && !a.ForcesReplacement
+}
+
+// checkTypeNames sees that each resource and data source, over all files, has a name of its own.
+func checkTypeNames(kinds []*kind) {
+	byName := map[string]*kind{}
+	for _, k := range kinds {
+		switch first := byName[k.Name]; {
+		case !identifier.MatchString(k.Name):
+			k.add(k.start, fmt.Sprintf("Kind %q has a name that Terraform does not allow", k.Name), respell(k.Name))
+		case slices.Contains(builtInTypes, k.Name):
+			k.add(k.start, fmt.Sprintf("Kind %q has a reserved name: %s%[1]s is built in", k.Name, items.TypePrefix), "Give it another name.")
+		case first != nil:
+			k.add(k.start, fmt.Sprintf("Kind %q is declared twice", k.Name), "Rename or remove one. The other is at "+first.place()+".")
+		default:
+			byName[k.Name] = k
+		}
+	}
+	byPlural := map[string]*kind{}
+	for _, k := range kinds {
+		if byName[k.Name] != k || k.List == nil || k.unclear["plural"] {
+			continue
+		}
+		plural := k.WithDefaults().Plural
+		const remedy = "Choose another with the option plural."
+		switch other := cmp.Or(byName[plural], byPlural[plural]); {
+		case !identifier.MatchString(plural):
+			k.reject("plural", "is a name that Terraform does not allow", respell(plural))
+		case slices.Contains(builtInTypes, plural):
+			k.refuse("plural", fmt.Sprintf("The plural of kind %q is reserved: %s%s is built in", k.Name, items.TypePrefix, plural), remedy)
+		case other != nil:
+			k.refuse("plural", fmt.Sprintf("The plural of kind %q gives the data source %s%s, and so does kind %q at %s",
+				k.Name, items.TypePrefix, plural, other.Name, other.place()), remedy)
+		default:
+			byPlural[plural] = k
+		}
+	}
+}
+
+func (k *kind) place() string { return fmt.Sprintf("%s:%d", k.start.Filename, k.start.Start.Line) }

@@ -1,0 +1,144 @@
+package kindfile
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"terraform-provider-custom/schema"
+)
+
+// Each reader here gives the zero value for an option that is absent or wrong, and reports a wrong one.
+
+// value reads an option of any type.
+func (b *block) value(option string) (cty.Value, bool) {
+	if !b.has(option) {
+		return cty.NilVal, false
+	}
+	expression := b.body.Attributes[option].Expr
+	if fault, remedy := notLiteral(expression); fault != "" {
+		b.reject(option, fault, remedy)
+		return cty.NilVal, false
+	}
+	v, mistakes := expression.Value(nil)
+	switch {
+	case mistakes.HasErrors():
+		b.unclear[option] = true
+		b.mistakes = append(b.mistakes, mistakes...)
+	case v.IsNull():
+		b.reject(option, "is null", "Give it a value, or take it out.")
+	}
+	return v, b.has(option)
+}
+
+func (b *block) typed(option string, want cty.Type, remedy string) (cty.Value, bool) {
+	v, ok := b.value(option)
+	if ok && !v.Type().Equals(want) {
+		b.reject(option, "is "+sortOf(v), remedy)
+		return v, false
+	}
+	return v, ok
+}
+
+func (b *block) flag(option string) bool {
+	v, ok := b.typed(option, cty.Bool, "Write true or false, without quotes.")
+	return ok && v.True()
+}
+
+// flagOr reads a flag whose default may be true.
+func (b *block) flagOr(option string, otherwise bool) bool {
+	return b.flag(option) || otherwise && !b.has(option)
+}
+
+func (b *block) text(option string) string {
+	if v, ok := b.typed(option, cty.String, "Write a string, in quotes."); ok {
+		return v.AsString()
+	}
+	return ""
+}
+
+// word reads a string that must not be empty.
+func (b *block) word(option string) string {
+	text := b.text(option)
+	if text == "" && b.has(option) {
+		b.reject(option, "is empty", "Give it a value, or take it out.")
+	}
+	return text
+}
+
+func (b *block) choice(option string, choices ...string) string {
+	text := b.word(option)
+	if text != "" && !slices.Contains(choices, text) {
+		b.reject(option, fmt.Sprintf("cannot be %q", text), suggest(text, choices))
+		return ""
+	}
+	return text
+}
+
+func (b *block) field(option string) schema.Field {
+	text := b.word(option)
+	if text == "" {
+		return nil
+	}
+	field, err := schema.ParseField(text)
+	if err != nil {
+		b.reject(option, "is no field", err.Error()+".")
+	}
+	return field
+}
+
+func (b *block) number(option string) *big.Float {
+	if v, ok := b.typed(option, cty.Number, "Write a number, without quotes."); ok {
+		return v.AsBigFloat()
+	}
+	return nil
+}
+
+func (b *block) integer(option string, least, most int) int {
+	n := b.number(option)
+	if n == nil {
+		return 0
+	}
+	whole, ok := wholeWithin(n, least, most)
+	if !ok {
+		b.reject(option, "is out of range", fmt.Sprintf("Write a whole number from %d to %d.", least, most))
+	}
+	return whole
+}
+
+func wholeWithin(n *big.Float, least, most int) (int, bool) {
+	whole, accuracy := n.Int64()
+	if accuracy != big.Exact || whole < int64(least) || whole > int64(most) {
+		return 0, false
+	}
+	return int(whole), true
+}
+
+// several reads a list, for which a single value may stand.
+func (b *block) several(option string) []cty.Value {
+	v, ok := b.value(option)
+	switch {
+	case !ok:
+		return nil
+	case !v.Type().IsTupleType():
+		return []cty.Value{v}
+	case v.LengthInt() == 0:
+		b.reject(option, "is an empty list", "Give it a value, or take it out.")
+	}
+	return v.AsValueSlice()
+}
+
+// scalars reads strings, numbers and booleans as the text with which a reply's field is compared.
+func (b *block) scalars(option string) []string {
+	var texts []string
+	for _, v := range b.several(option) {
+		if v.IsNull() || !v.Type().IsPrimitiveType() {
+			b.reject(option, "holds "+sortOf(v), "Write a string, a number, true or false.")
+			return nil
+		}
+		texts = append(texts, schema.Text(untyped(v)))
+	}
+	return texts
+}

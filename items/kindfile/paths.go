@@ -1,0 +1,183 @@
+package kindfile
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"terraform-provider-custom/items"
+)
+
+var placeholder = regexp.MustCompile(`\{[^{}]+\}`)
+
+// path reads a template that, however it is filled, stays below api_url.
+func (b *block) path(option string) items.Template {
+	text := b.word(option)
+	if text == "" {
+		return ""
+	}
+	if wrong := malformed(text); wrong != nil {
+		b.reject(option, wrong.fault, wrong.remedy)
+		return ""
+	}
+	return items.Template(text)
+}
+
+func malformed(template string) *mismatch {
+	filled := placeholder.ReplaceAllString(template, "x")
+	path, _, _ := strings.Cut(filled, "?")
+	_, badEscape := url.PathUnescape(filled)
+	unescaped, _ := url.PathUnescape(path) // A bad escape is told first.
+	segments := strings.Split(unescaped, "/")
+	switch {
+	case strings.Contains(path, "://") || strings.HasPrefix(path, "//"):
+		return &mismatch{"names a host", "Write only the part below the provider's api_url, starting with one /."}
+	case !strings.HasPrefix(path, "/"):
+		return &mismatch{"does not start with /", fmt.Sprintf("Did you mean %q?", "/"+template)}
+	case strings.ContainsAny(filled, "{}"):
+		return &mismatch{"has a brace that is not part of a placeholder", "A placeholder is written {name}. For a brace itself, write %7B or %7D."}
+	case strings.Contains(filled, "#"):
+		return &mismatch{"has a #, and what follows one is never sent", "Take it out, or write %23."}
+	case strings.ContainsFunc(filled, func(r rune) bool { return r == ' ' || r == '\\' || !unicode.IsPrint(r) }):
+		return &mismatch{"has a space, a backslash or an invisible character", "Take it out, or escape it: a space is %20."}
+	case badEscape != nil:
+		return &mismatch{"has a % that starts no escape", "For the sign itself, write %25."}
+	case slices.Contains(segments, ".") || slices.Contains(segments, ".."):
+		return &mismatch{`has a "." or ".." segment`, "A path stays below api_url. Shorten api_url, and write each path in full."}
+	}
+	return nil
+}
+
+// identity lists the placeholders of the object's path.
+func (k *kind) identity() []string { return k.WithDefaults().ObjectPath.Placeholders() }
+
+func (k *kind) addresses(name string) bool { return slices.Contains(k.identity(), name) }
+
+func (k *kind) addressedByID() bool { return k.addresses(items.AttrID) }
+
+// addressKnown reports whether the object's path could be read, so that others can be held to it.
+func (k *kind) addressKnown() bool {
+	return k.has("object_path") || k.lacks("object_path") && k.has("path")
+}
+
+// usedPath is a template, with the option to point at when it is wrong.
+type usedPath struct {
+	*block
+	option   string
+	template items.Template
+	// ofObject says that the request is about an object that exists, and so may have its id.
+	ofObject bool
+}
+
+func (k *kind) checkPaths() {
+	collection := usedPath{k.block, "path", k.Path, false}
+	create := collection
+	if !k.create.lacks("path") {
+		create = usedPath{k.create, "path", k.Create.Path, false}
+	}
+	read := usedPath{k.read, "path", k.Read.Path, true}
+	paths := []usedPath{
+		collection, create, read, {k.block, "object_path", k.ObjectPath, true},
+		{k.update, "path", k.Update.Path, true}, {k.remove, "path", k.Delete.Path, true},
+	}
+	if k.List != nil {
+		list := collection
+		if !k.list.lacks("path") {
+			list = usedPath{k.list, "path", k.List.Path, false}
+		}
+		paths = append(paths, list)
+		if slices.Contains(list.template.Placeholders(), items.AttrItems) {
+			list.wrong(items.AttrItems, "but the plural data source has its results under that name", `Give the attribute another name, and add field = "items".`)
+		}
+	}
+	if k.Wait != nil {
+		paths = append(paths, usedPath{k.wait, "path", k.Wait.Path, true})
+	}
+	inPath := map[string]bool{}
+	for _, p := range paths {
+		for _, name := range p.template.Placeholders() {
+			inPath[name] = true
+			k.checkPlaceholder(p, name)
+		}
+	}
+	k.checkCreatePath(create)
+	if k.addressKnown() {
+		k.checkAddress(read)
+	}
+	allRead := !slices.ContainsFunc(paths, func(p usedPath) bool { return p.unclear[p.option] })
+	for _, a := range k.top.members {
+		if a.InBody && !inPath[a.Name] && allRead {
+			a.mistake("in_body", "has in_body but is in no path", "It is in the body anyway: take in_body out.")
+		}
+	}
+}
+
+func (p usedPath) wrong(name, fault, remedy string) {
+	p.refuse(p.option, fmt.Sprintf("In %s, %s has {%s}, %s", p.title, p.option, name, fault), remedy)
+}
+
+func (k *kind) checkPlaceholder(p usedPath, name string) {
+	switch a := k.top.byName[name]; {
+	case name == items.PlaceholderTask && p.block == k.wait:
+	case name == items.AttrID && !p.ofObject:
+		p.wrong(name, "but there is no id before an object exists", "Write the collection here. One object's path goes into object_path.")
+	case name == items.AttrID:
+		if k.addressKnown() && !k.addressedByID() {
+			p.wrong(name, "but object_path has not, so the kind knows no id from the API",
+				`Put {id} into object_path, or declare a computed attribute with field = "id" and name it here.`)
+		}
+	case a == nil:
+		if !k.unclear["attribute"] {
+			p.wrong(name, "which is no top-level attribute", k.suggestPlaceholder(p, name))
+		}
+	case a.structured():
+		p.wrong(name, "which is not a string, number or bool", "Only those can fill a path.")
+	case a.Sensitive || a.WriteOnly:
+		p.wrong(name, "which is sensitive or write-only", "Paths show in logs, messages and import ids. Name another attribute.")
+	}
+}
+
+func (k *kind) suggestPlaceholder(p usedPath, name string) string {
+	choices := k.top.names()
+	if p.ofObject {
+		choices = append(choices, items.AttrID)
+	}
+	if meant := likely(name, choices); meant != "" {
+		return fmt.Sprintf("Did you mean %q?", meant)
+	}
+	return fmt.Sprintf("Declare attribute %q, or name one that the kind has.", name)
+}
+
+func (k *kind) checkCreatePath(create usedPath) {
+	for _, name := range create.template.Placeholders() {
+		if a := k.top.byName[name]; a != nil && a.readOnly() {
+			create.wrong(name, "which cannot be set", "The create needs it before the API has said anything: make the attribute required.")
+		}
+	}
+}
+
+// checkAddress sees that an import id is enough to read an object, and that it never changes.
+func (k *kind) checkAddress(read usedPath) {
+	identity := k.identity()
+	if len(identity) == 0 {
+		k.reject("object_path", "has no placeholder", `Its placeholders tell one object from another. Write {id}, or an attribute such as {name}.`)
+		return
+	}
+	for _, name := range read.template.Placeholders() {
+		if k.top.byName[name] != nil && !slices.Contains(identity, name) {
+			read.wrong(name, "which object_path lacks", "An import knows only the placeholders of object_path. Put it there too.")
+		}
+	}
+	const fixed = "The address of an object never changes. Take the option out."
+	for _, name := range identity {
+		if a := k.top.byName[name]; a != nil {
+			a.eachBroken(
+				rule{a.ChangesOnUpdate, "changes_on_update", "has changes_on_update but is in the object's path", fixed},
+				rule{a.ChangesWith != nil, "changes_with", "has changes_with but is in the object's path", fixed},
+			)
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package kindfile
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// The limits keep HCL's parser, which recurses and has none of its own, from a crash or a hang.
+const (
+	maxBytes     = 1 << 20
+	maxDepth     = 32
+	maxOperators = 1000
+	maxDigits    = 1000
+)
+
+// readSource gives UTF-8 with plain line ends, so that a heredoc reads the same from any editor.
+func readSource(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // It is only read.
+	source, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxBytes+1))
+	if len(source) > maxBytes {
+		return source, err
+	}
+	return bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n")), err
+}
+
+// parse returns nil for a file whose syntax is wrong: what the parser makes of the rest of such a
+// file would only give false reports.
+func parse(r *report, name string, source []byte) *hclsyntax.Body {
+	if len(source) > maxBytes {
+		r.add(hcl.Range{Filename: name, Start: hcl.InitialPos}, "The file is larger than 1 MiB", "Split it into several kind files.")
+		return nil
+	}
+	tokens, mistakes := hclsyntax.LexConfig(source, name, hcl.InitialPos)
+	if mistakes.HasErrors() {
+		r.mistakes = append(r.mistakes, mistakes...)
+		return nil
+	}
+	if !withinLimits(r, tokens) {
+		return nil
+	}
+	file, mistakes := hclsyntax.ParseConfig(source, name, hcl.InitialPos)
+	if mistakes.HasErrors() {
+		r.mistakes = append(r.mistakes, mistakes...)
+		return nil
+	}
+	return file.Body.(*hclsyntax.Body)
+}
+
+var closers = map[hclsyntax.TokenType]hclsyntax.TokenType{
+	hclsyntax.TokenOBrace:          hclsyntax.TokenCBrace,
+	hclsyntax.TokenOBrack:          hclsyntax.TokenCBrack,
+	hclsyntax.TokenOParen:          hclsyntax.TokenCParen,
+	hclsyntax.TokenTemplateInterp:  hclsyntax.TokenTemplateSeqEnd,
+	hclsyntax.TokenTemplateControl: hclsyntax.TokenTemplateSeqEnd,
+}
+
+func withinLimits(r *report, tokens hclsyntax.Tokens) bool {
+	var open []hclsyntax.TokenType
+	operators := 0
+	for i, token := range tokens {
+		if closer, opens := closers[token.Type]; opens {
+			open = append(open, closer)
+		} else if len(open) > 0 && open[len(open)-1] == token.Type {
+			open = open[:len(open)-1]
+		}
+		if nestsWithoutBrackets(tokens[i:]) {
+			operators++
+		}
+		switch {
+		case len(open) > maxDepth:
+			r.add(token.Range, fmt.Sprintf("Blocks and brackets are nested more than %d deep", maxDepth), "Declare the inner part as one attribute with type = any.")
+		case operators > maxOperators:
+			r.add(token.Range, "The file has too many operators", literalsOnly)
+		case token.Type == hclsyntax.TokenNumberLit && len(token.Bytes) > maxDigits:
+			r.add(token.Range, tooManyDigits, "")
+		default:
+			continue
+		}
+		return false
+	}
+	return true
+}
+
+// nestsWithoutBrackets reports whether the parser goes one call deeper at the first token.
+func nestsWithoutBrackets(tokens hclsyntax.Tokens) bool {
+	switch tokens[0].Type {
+	case hclsyntax.TokenBang, hclsyntax.TokenQuestion, hclsyntax.TokenStar, hclsyntax.TokenTemplateControl:
+		return true
+	case hclsyntax.TokenMinus:
+		return tokens[1].Type != hclsyntax.TokenNumberLit // The last token is always the end of the file.
+	}
+	return false
+}
