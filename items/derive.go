@@ -1,0 +1,181 @@
+package items
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/schema"
+)
+
+// Kind is a Definition with its defaults filled in, and the schemas that follow from it.
+type Kind struct {
+	Definition
+
+	// Resource is the schema of the managed resource.
+	Resource *schema.Schema
+	// Lookup is the schema of the data source and of the ephemeral resource.
+	Lookup *schema.Schema
+	// Listing is the schema of the plural data source, and Query that of the list resource.
+	// Both are nil without a List.
+	Listing, Query *schema.Schema
+	// Identity names the parts of an object's identity: the placeholders of ObjectPath.
+	Identity []string
+}
+
+// NewKind derives a kind from a definition that is free of mistakes. Package kindfile checks those
+// that users write, because it can say on which line a mistake is.
+func NewKind(d Definition) *Kind {
+	k := &Kind{Definition: d.WithDefaults()}
+	k.Identity = k.ObjectPath.Placeholders()
+	k.Resource = schema.New(k.Description, k.resourceAttributes()...)
+	k.Lookup = k.lookupSchema()
+	if k.List != nil {
+		k.Query, k.Listing = k.listSchemas()
+	}
+	return k
+}
+
+// TypeName is the name of the resource, data source, ephemeral resource and list resource.
+func (k *Kind) TypeName() string { return TypePrefix + k.Name }
+
+// PluralTypeName is the name of the plural data source.
+func (k *Kind) PluralTypeName() string { return TypePrefix + k.Plural }
+
+// WithDefaults returns the definition with every name, method, path and field filled in.
+func (d Definition) WithDefaults() Definition {
+	d.Plural = cmp.Or(d.Plural, d.Name+"s")
+	d.Description = cmp.Or(d.Description, fmt.Sprintf("An object in `%s`.", d.Path))
+	d.ObjectPath = cmp.Or(d.ObjectPath, d.Path.Child("{"+AttrID+"}"))
+	if d.IDField == nil {
+		d.IDField = schema.Field{AttrID}
+	}
+	if d.CreateIDField == nil {
+		d.CreateIDField = d.IDField
+	}
+	d.Create = d.Create.or(http.MethodPost, d.Path)
+	d.Read = d.Read.or(http.MethodGet, d.ObjectPath)
+	d.Update = d.Update.or(http.MethodPut, d.ObjectPath)
+	d.Delete = d.Delete.or(http.MethodDelete, d.ObjectPath)
+	if d.List != nil {
+		list := *d.List
+		list.Path = cmp.Or(list.Path, d.Path)
+		d.List = &list
+	}
+	return d
+}
+
+func (o Operation) or(method string, path Template) Operation {
+	o.Method, o.Path = cmp.Or(o.Method, method), cmp.Or(o.Path, path)
+	return o
+}
+
+// serverAddressed reports whether the API gives each object an id. Otherwise the client chooses
+// the address, and the id attribute only repeats it.
+func (k *Kind) serverAddressed() bool { return slices.Contains(k.Identity, AttrID) }
+
+func (k *Kind) resourceAttributes() []*schema.Attribute {
+	all := []*schema.Attribute{{
+		Name: AttrID, Type: tftypes.String, Computed: true, Local: true,
+		Description: "The object's id. It never changes.",
+	}}
+	for _, declared := range k.Attributes {
+		all = append(all, k.withRoles(*declared))
+	}
+	if !slices.ContainsFunc(all, func(a *schema.Attribute) bool { return a.Name == AttrProtect }) {
+		all = append(all, &schema.Attribute{
+			Name: AttrProtect, Type: tftypes.Bool, Optional: true, Local: true,
+			Description: "While the state holds `true`, a destroy or replacement fails. Turning it off takes its own apply.",
+		})
+	}
+	if k.Unique != "" {
+		all = append(all, uniqueAttributes(k.Unique)...)
+	}
+	if k.Wait != nil {
+		all = append(all, timeoutsAttribute())
+	}
+	return all
+}
+
+// withRoles adds what follows from the places where the kind names the attribute.
+func (k *Kind) withRoles(a schema.Attribute) *schema.Attribute {
+	fills := func(t Template) bool { return slices.Contains(t.Placeholders(), a.Name) }
+	a.InAddress = fills(k.ObjectPath)
+	a.InPath = a.InAddress || slices.ContainsFunc([]Template{k.Create.Path, k.Read.Path, k.Update.Path, k.Delete.Path, k.listPath()}, fills)
+	a.ForcesReplacement = a.ForcesReplacement || a.InAddress || fills(k.Create.Path)
+	switch a.Name {
+	case k.Unique:
+		a.Prefix = a.Name + PrefixSuffix
+	case k.Revision:
+		a.ChangesOnUpdate = true
+	case AttrProtect:
+		a.ZeroIsUnset = true
+	}
+	return &a
+}
+
+func (k *Kind) listPath() Template {
+	if k.List == nil {
+		return ""
+	}
+	return k.List.Path
+}
+
+func uniqueAttributes(unique string) []*schema.Attribute {
+	return []*schema.Attribute{{
+		Name: unique + PrefixSuffix, Type: tftypes.String, Optional: true, Local: true,
+		Description: fmt.Sprintf("In place of `%s`: the provider completes it at apply with %d random characters. "+
+			"Forces replacement when the current `%[1]s` does not start with it.", unique, suffixLength),
+	}, {
+		Name: AttrAdopt, Type: tftypes.Bool, Optional: true, Local: true,
+		Description: fmt.Sprintf("When an object with this `%s` exists, take it over and update it, instead of failing.", unique),
+	}}
+}
+
+var timedOperations = []string{"create", "update", "delete"}
+
+func timeoutsAttribute() *schema.Attribute {
+	timeouts := &schema.Attribute{
+		Name: AttrTimeouts, Nesting: schema.Single, Optional: true, Local: true,
+		Description: "How long to wait for a write to finish.",
+	}
+	for _, operation := range timedOperations {
+		timeouts.Attributes = append(timeouts.Attributes, &schema.Attribute{
+			Name: operation, Type: tftypes.String, Optional: true,
+			Description: fmt.Sprintf("A duration such as `\"90s\"`. The default is %.0f minutes.", defaultWait.Minutes()),
+		})
+	}
+	return timeouts
+}
+
+// reported lists what a data source tells of an object.
+func (k *Kind) reported(inCollection bool) []*schema.Attribute {
+	id := &schema.Attribute{Name: AttrID, Type: tftypes.String, Computed: true, Local: true, Description: "The object's id."}
+	return append([]*schema.Attribute{id}, schema.Reported(k.Resource.Attributes(), inCollection)...)
+}
+
+func (k *Kind) lookupSchema() *schema.Schema {
+	inputs := slices.Concat([]string{AttrID, k.Unique}, k.Identity, k.Read.Path.Placeholders(), k.listPath().Placeholders())
+	attributes := k.reported(false)
+	for _, a := range attributes {
+		a.Optional = slices.Contains(inputs, a.Name)
+	}
+	return schema.New(fmt.Sprintf("Finds one %s by %s.", k.Name, k.lookupChoices()), attributes...)
+}
+
+func (k *Kind) listSchemas() (query, listing *schema.Schema) {
+	var scope []*schema.Attribute
+	for _, name := range k.List.Path.Placeholders() {
+		a := k.Resource.Attribute(name)
+		scope = append(scope, &schema.Attribute{Name: name, Type: a.Type, Required: true, Description: a.Description})
+	}
+	objects := &schema.Attribute{
+		Name: AttrItems, Nesting: schema.List, Attributes: k.reported(true), Computed: true,
+		Description: "The objects, in the API's order.",
+	}
+	description := fmt.Sprintf("Lists every %s.", k.Name)
+	return schema.New(description, scope...), schema.New(description, append(scope, objects)...)
+}

@@ -1,0 +1,121 @@
+// Package schema describes objects as tables of attributes, and holds every rule that follows from
+// such a table: the wire schema, validation, planning, and the way between Terraform values and JSON.
+//
+// Everything here is a pure function of its arguments. The package does no I/O and knows no kind.
+package schema
+
+import (
+	"math/big"
+	"regexp"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// Nesting says how the inner attributes of a nested attribute are collected.
+type Nesting = string
+
+// The ways to nest. An attribute with a Type has none.
+const (
+	Single Nesting = "single"
+	List   Nesting = "list"
+	Set    Nesting = "set"
+	Map    Nesting = "map"
+)
+
+// Unset says how the absence of a value is sent.
+type Unset = string
+
+// The ways to send no value. With none chosen, the field is left out, except that an update that
+// merges clears a value with null.
+const (
+	UnsetOmit Unset = "omit"
+	UnsetNull Unset = "null"
+	UnsetZero Unset = "zero"
+)
+
+// Attribute is one row of a schema.
+type Attribute struct {
+	Name        string
+	Description string
+
+	// An attribute has either a Type, or a Nesting and inner Attributes.
+	Type       tftypes.Type
+	Nesting    Nesting
+	Attributes []*Attribute
+
+	Required  bool
+	Optional  bool
+	Computed  bool
+	Sensitive bool
+	// WriteOnly values are in no plan or state. New adds the sibling NAME_version.
+	WriteOnly bool
+	// Default is planned when the configuration has no value. It goes with Optional, not Computed.
+	Default *tftypes.Value
+
+	// OneOf and Pattern hold for a primitive value, or for each primitive element of a collection.
+	OneOf   []tftypes.Value
+	Pattern *regexp.Regexp
+	// Min and Max bound a number, the length of a string, or the size of a collection.
+	Min, Max *big.Float
+
+	ForcesReplacement bool
+	ChangesOnUpdate   bool
+	// ChangesWith names siblings, or else attributes of an enclosing object.
+	ChangesWith []string
+
+	// Field is the place in requests, by default the name. ReadField is the place in replies, by
+	// default Field.
+	Field, ReadField Field
+	// Normalized says that the API rewrites the value.
+	Normalized bool
+	// Unreadable says that no read returns the value. A computed one comes from the create's reply.
+	Unreadable bool
+	Unset      Unset
+	// SendBack puts the known value of a read-only attribute into updates.
+	SendBack bool
+	// InBody sends the attribute in a body even when it fills that request's path.
+	InBody bool
+
+	// Local attributes are neither sent nor read.
+	Local bool
+	// InPath marks an attribute that fills a request's path, which replies often leave out.
+	InPath bool
+	// InAddress marks a part of the object's identity: once known, no reply changes it.
+	InAddress bool
+	// HoldsIDs marks references to other objects, whose ids a reply may give as numbers.
+	HoldsIDs bool
+	// ZeroIsUnset says that false or 0 means the same as no value.
+	ZeroIsUnset bool
+	// Prefix names the sibling from which the provider completes this attribute at apply.
+	Prefix string
+
+	node
+}
+
+// settable reports whether a configuration can give the value.
+func (a *Attribute) settable() bool { return (a.Required || a.Optional) && !a.readOnly }
+
+// neverRead reports whether the state, and not the API, has the last word on the value.
+func (a *Attribute) neverRead() bool { return a.Local || a.Unreadable || a.WriteOnly }
+
+func (a *Attribute) zeroIsUnset() bool { return a.ZeroIsUnset || a.Unset == UnsetZero }
+
+// ValueType is the type of the attribute's values, nested or not.
+func (a *Attribute) ValueType() tftypes.Type { return a.typ }
+
+func (a *Attribute) null() tftypes.Value { return tftypes.NewValue(a.typ, nil) }
+
+func (a *Attribute) unknown() tftypes.Value { return tftypes.NewValue(a.typ, tftypes.UnknownValue) }
+
+// contains reports whether test holds for the attribute or for anything inside it.
+func (a *Attribute) contains(test func(*Attribute) bool) bool {
+	if test(a) {
+		return true
+	}
+	for _, child := range a.children {
+		if child.contains(test) {
+			return true
+		}
+	}
+	return false
+}

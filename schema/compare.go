@@ -1,0 +1,175 @@
+package schema
+
+import (
+	"maps"
+	"math/big"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// A likeness is one meaning of "the same". Planning and reading ask different questions of two
+// values (must we write? must we replace? has it drifted?), and each is a likeness.
+type likeness struct {
+	// excused reports that whatever differs at this attribute does not count.
+	excused func(a *Attribute, x, y tftypes.Value) bool
+	// nullIsEmpty makes null the same as "", [] and {}. nullIsZero adds false and 0.
+	nullIsEmpty, nullIsZero bool
+}
+
+// holds compares two values of an attribute. An unknown is like nothing, unless it is excused.
+func (l likeness) holds(a *Attribute, x, y tftypes.Value) bool {
+	switch {
+	case l.excused(a, x, y), x.IsNull() && y.IsNull():
+		return true
+	case !x.IsKnown() || !y.IsKnown():
+		return false
+	case x.IsNull() || y.IsNull():
+		if isElement := a.Name == ""; isElement || !l.nullIsEmpty && !a.zeroIsUnset() {
+			return false
+		}
+		// A null container goes on below, as one with no elements and null members.
+		if a.shape == shapePrimitive || a.shape == shapeDynamic {
+			zero := l.nullIsZero || a.zeroIsUnset()
+			return isBlank(x, zero) && isBlank(y, zero)
+		}
+	}
+
+	switch a.shape {
+	case shapeObject:
+		xs, ys := Members(x), Members(y)
+		return !slices.ContainsFunc(a.children, func(m *Attribute) bool { return !l.holds(m, m.in(xs), m.in(ys)) })
+	case shapeMap:
+		return maps.EqualFunc(entries(x), entries(y), func(x, y tftypes.Value) bool { return l.holds(a.element(0), x, y) })
+	case shapeList, shapeSet:
+		return l.holdsForElements(a, Elements(x), Elements(y))
+	}
+	return x.IsFullyKnown() && y.IsFullyKnown() && Equal(x, y)
+}
+
+func (l likeness) holdsForElements(a *Attribute, xs, ys []tftypes.Value) bool {
+	switch {
+	case len(xs) != len(ys):
+		return false
+	case a.shape == shapeSet && a.element(0).shape != shapePrimitive:
+		return !slices.Contains(l.pair(a, xs, ys), unpaired)
+	case a.shape == shapeSet:
+		xs, ys = sorted(xs), sorted(ys)
+	}
+	for i := range xs {
+		if !l.holds(a.element(i), xs[i], ys[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func sorted(primitives []tftypes.Value) []tftypes.Value {
+	byText := make(map[string][]tftypes.Value, len(primitives))
+	for _, v := range primitives {
+		text := canonical(v)
+		byText[text] = append(byText[text], v)
+	}
+	all := make([]tftypes.Value, 0, len(primitives))
+	for _, text := range slices.Sorted(maps.Keys(byText)) {
+		all = append(all, byText[text]...)
+	}
+	return all
+}
+
+// entries returns a map's entries but for the null ones, which JSON APIs take for absent.
+func entries(v tftypes.Value) map[string]tftypes.Value {
+	present := maps.Clone(Members(v))
+	maps.DeleteFunc(present, func(_ string, entry tftypes.Value) bool { return entry.IsNull() })
+	return present
+}
+
+// isBlank reports whether a value says nothing: null, "", or an empty collection, and with zero
+// also false and 0.
+func isBlank(v tftypes.Value, zero bool) bool {
+	if !Known(v) {
+		return v.IsKnown()
+	}
+	switch v.Type().(type) {
+	case tftypes.Object, tftypes.Map:
+		return len(Members(v)) == 0
+	case tftypes.List, tftypes.Set, tftypes.Tuple:
+		return len(Elements(v)) == 0
+	}
+	switch {
+	case v.Type().Is(tftypes.Number):
+		return zero && as[*big.Float](v).Sign() == 0
+	case v.Type().Is(tftypes.Bool):
+		return zero && !True(v)
+	}
+	return Text(v) == ""
+}
+
+// unpaired stands for the index of an element that has no partner.
+const unpaired = -1
+
+// pair returns, for each of ys, the index of the element of xs that is like it.
+//
+// Taking the first that fits is not enough: {port = 80} fits an element that {port = 80, host = "a"}
+// needs. So this finds a largest matching, by augmenting paths, starting from equal indexes.
+func (l likeness) pair(a *Attribute, xs, ys []tftypes.Value) []int {
+	partner, owner := slices.Repeat([]int{unpaired}, len(ys)), slices.Repeat([]int{unpaired}, len(xs))
+	for i := range min(len(xs), len(ys)) {
+		if l.holds(a.element(i), xs[i], ys[i]) {
+			partner[i], owner[i] = i, i
+		}
+	}
+	if a.Nesting == "" && a.Type.Is(tftypes.Tuple{}) {
+		return partner // positions of a tuple differ in type
+	}
+	var claim func(y int, visited []bool) bool
+	claim = func(y int, visited []bool) bool {
+		for x := range xs {
+			if visited[x] || !l.holds(a.element(0), xs[x], ys[y]) {
+				continue
+			}
+			visited[x] = true
+			if owner[x] == unpaired || claim(owner[x], visited) {
+				partner[y], owner[x] = x, y
+				return true
+			}
+		}
+		return false
+	}
+	for y := range ys {
+		if partner[y] == unpaired {
+			claim(y, make([]bool, len(xs)))
+		}
+	}
+	return partner
+}
+
+// pairRest gives the elements without a partner those that are left of n, in order: the best
+// guess at which element was edited into which.
+func pairRest(partner []int, n int) []int {
+	taken := make([]bool, n)
+	for _, x := range partner {
+		if x != unpaired {
+			taken[x] = true
+		}
+	}
+	for y, x := range partner {
+		if x == unpaired {
+			if partner[y] = slices.Index(taken, false); partner[y] != unpaired {
+				taken[partner[y]] = true
+			}
+		}
+	}
+	return partner
+}
+
+// inverse turns partners of ys into partners of n xs.
+func inverse(partner []int, n int) []int {
+	owner := slices.Repeat([]int{unpaired}, n)
+	for y, x := range partner {
+		if x != unpaired {
+			owner[x] = y
+		}
+	}
+	return owner
+}

@@ -1,0 +1,220 @@
+package schema
+
+import (
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// Write is what the body of a create or an update is made from.
+type Write struct {
+	// Prior is null for a create. Config is the only one of the three with write-only values.
+	Prior, Planned, Config tftypes.Value
+	// Merges says that the API changes only the fields that are sent, as with PATCH.
+	Merges bool
+	// Current is the object as the API holds it, if it was read. Its undeclared fields are sent back.
+	Current map[string]any
+	// InPath names the attributes that fill the request's path.
+	InPath []string
+	// AllSecrets sends write-only values even if their versions have not changed.
+	AllSecrets bool
+}
+
+// Encode returns the body of a write.
+func (s *Schema) Encode(w Write) map[string]any {
+	e := encoder{Write: w, updates: !w.Prior.IsNull(), root: s.root}
+	return e.object(s.root, versions{w.Prior, w.Planned, w.Config}, w.Current)
+}
+
+// SendsContainers reports whether a body may have objects in it. A merging API may replace those
+// whole, with their undeclared fields.
+func (s *Schema) SendsContainers() bool {
+	return slices.ContainsFunc(s.root.children, func(a *Attribute) bool {
+		return a.settable() && !a.Local && a.contains(func(inner *Attribute) bool {
+			return len(inner.Field) > 1 || inner.shape == shapeObject || inner.shape == shapeDynamic
+		})
+	})
+}
+
+// WritesUnseen reports whether an update changes something that no read can confirm.
+func (s *Schema) WritesUnseen(prior, planned tftypes.Value) bool {
+	unseen := func(a *Attribute) bool { return a.versions || a.Unreadable && a.settable() }
+	return slices.ContainsFunc(s.root.children, func(a *Attribute) bool {
+		return a.contains(unseen) && !Equal(Get(prior, a.Name), Get(planned, a.Name))
+	})
+}
+
+// versions are the three views of one value.
+type versions struct{ prior, planned, config tftypes.Value }
+
+func (v versions) member(name string) versions {
+	return versions{Get(v.prior, name), Get(v.planned, name), Get(v.config, name)}
+}
+
+type encoder struct {
+	Write
+	updates bool
+	root    *Attribute
+}
+
+func (e encoder) object(a *Attribute, v versions, current map[string]any) map[string]any {
+	body, _ := cloneJSON(current).(map[string]any)
+	for _, m := range a.children {
+		if !m.Local && !m.WriteOnly {
+			m.ReadField.Delete(body)
+			m.Field.Delete(body)
+		}
+	}
+	sent := map[string]bool{}
+	for _, m := range a.children {
+		old, _ := m.ReadField.Get(current)
+		if document, send := e.member(a, m, v, old); send {
+			m.Field.Set(body, document)
+			sent[m.Field[0]] = true
+		}
+	}
+	if a == e.root && e.Merges { // the API keeps the other top-level fields by itself
+		for key := range body {
+			if !sent[key] {
+				delete(body, key)
+			}
+		}
+	}
+	return body
+}
+
+// member returns what to send for one member of an object, and whether to send it at all.
+func (e encoder) member(object, m *Attribute, of versions, current any) (any, bool) {
+	v := of.member(m.Name)
+	switch {
+	case m.Local, e.Merges && m.ForcesReplacement:
+		return nil, false
+	case object == e.root && slices.Contains(e.InPath, m.Name) && !m.InBody && (!e.updates || Equal(v.prior, v.planned)):
+		return nil, false
+	case m.WriteOnly:
+		version := of.member(m.Name + VersionSuffix)
+		due := e.AllSecrets || of.prior.IsNull() || !Equal(version.prior, version.planned)
+		return e.value(m, versions{planned: v.config}, nil), due && Known(v.config)
+	case !m.settable():
+		return e.value(m, v, current), e.updates && m.SendBack && Known(v.planned)
+	case Known(v.planned):
+		return e.value(m, v, current), true
+	case e.updates && (!v.planned.IsKnown() || m.Computed && m.Unreadable): // the API's to choose
+		return nil, false
+	}
+	return e.noValue(m, Known(v.prior), current)
+}
+
+func (e encoder) noValue(a *Attribute, hadValue bool, current any) (any, bool) {
+	// An object that is not set in the configuration may still hold undeclared fields.
+	if object, ok := current.(map[string]any); ok && a.shape == shapeObject && !hadValue && !e.Merges {
+		if rest := e.object(a, versions{}, object); len(rest) > 0 {
+			return rest, true
+		}
+	}
+	switch a.Unset {
+	case UnsetZero:
+		return a.zero(), true
+	case UnsetNull:
+		return nil, true
+	case UnsetOmit:
+		return nil, false
+	}
+	return nil, e.Merges && hadValue
+}
+
+func (e encoder) value(a *Attribute, v versions, current any) any {
+	if !Known(v.planned) {
+		return nil
+	}
+	object, _ := current.(map[string]any)
+	switch a.shape {
+	case shapeObject:
+		return e.object(a, v, object)
+	case shapeMap:
+		return e.entries(a, v, object)
+	case shapeList, shapeSet:
+		array, _ := current.([]any)
+		return e.elements(a, v, array)
+	case shapeDynamic:
+		return e.mergeJSON(ToJSON(v.prior), ToJSON(v.planned), current, a.Unset != UnsetOmit)
+	}
+	return ToJSON(v.planned)
+}
+
+func (e encoder) entries(a *Attribute, v versions, current map[string]any) map[string]any {
+	body := map[string]any{}
+	if e.Merges && a.Unset != UnsetOmit { // a merge removes only the keys that are sent as null
+		for key := range entries(v.prior) {
+			body[key] = nil
+		}
+	}
+	for key := range entries(v.planned) {
+		entry, inner := v.member(key), e
+		inner.Merges = e.Merges && Known(entry.prior)
+		body[key] = inner.value(a.element(0), entry, current[key])
+	}
+	return body
+}
+
+// elements encodes an array, which even a merging API replaces whole.
+func (e encoder) elements(a *Attribute, v versions, current []any) []any {
+	e.Merges = false
+	priors, plans, configs := Elements(v.prior), Elements(v.planned), Elements(v.config)
+	partner := currentElements(a, plans, current)
+	body := make([]any, len(plans))
+	for i, planned := range plans {
+		element := versions{planned: planned, config: a.at(configs, i)}
+		if prior := a.at(priors, i); a.shape == shapeList && resemblance.holds(a.element(i), planned, prior) {
+			element.prior = prior
+		}
+		var old any
+		if partner[i] != unpaired {
+			old = current[partner[i]]
+		}
+		body[i] = e.value(a.element(i), element, old)
+	}
+	return body
+}
+
+// currentElements finds the API's element for each planned one, so that undeclared fields stay
+// with theirs. Edited elements are paired only when none came or went.
+func currentElements(a *Attribute, plans []tftypes.Value, current []any) []int {
+	none := slices.Repeat([]int{unpaired}, len(plans))
+	if len(current) == 0 || !a.contains(func(inner *Attribute) bool { return inner.shape == shapeObject }) {
+		return none
+	}
+	remotes := make([]tftypes.Value, len(current))
+	for i, document := range current {
+		var err error
+		if remotes[i], err = a.element(i).decode(document); err != nil {
+			return none
+		}
+	}
+	partner := inverse(resemblance.pair(a, plans, remotes), len(plans))
+	if len(plans) == len(remotes) {
+		return pairRest(partner, len(remotes))
+	}
+	return partner
+}
+
+// mergeJSON does for an attribute of any type what object does by the schema. The fields that
+// neither the prior nor the planned value has are the undeclared ones.
+func (e encoder) mergeJSON(prior, planned, current any, clears bool) any {
+	plans, isObject := planned.(map[string]any)
+	if !isObject {
+		return planned
+	}
+	priors, _ := prior.(map[string]any)
+	currents, _ := current.(map[string]any)
+	body, _ := cloneJSON(currents).(map[string]any)
+	for key := range priors {
+		if delete(body, key); e.Merges && clears {
+			body[key] = nil
+		}
+	}
+	for key, member := range plans {
+		body[key] = e.mergeJSON(priors[key], member, currents[key], clears)
+	}
+	return body
+}

@@ -1,0 +1,40 @@
+package schema
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// Memory is what the rules must know of an object besides its state. It is stored in private data,
+// so its JSON is a released format.
+type Memory struct {
+	// Forms has a hash for each value that the API was seen to store in another form: of the
+	// attribute, the value in the state, and the API's form. While a read gives that form, the
+	// state keeps its value.
+	Forms []string `json:"forms,omitempty"`
+	// Imported says that the provider did not create the object, so values that no read returns
+	// were never seen.
+	Imported bool `json:"imported,omitempty"`
+	// Unwritten says that the provider has not written the object yet, so no form is known.
+	Unwritten bool `json:"unwritten,omitempty"`
+}
+
+// AfterImport is the memory of an object that was made elsewhere.
+var AfterImport = Memory{Imported: true, Unwritten: true}
+
+func (m Memory) has(a *Attribute, held, remote tftypes.Value) bool {
+	return len(m.Forms) > 0 && slices.Contains(m.Forms, form(a, held, remote))
+}
+
+// form leaves out list indexes, so it still holds when elements move, and the members that a
+// configuration does not decide, so it still holds when those change.
+func form(a *Attribute, held, remote tftypes.Value) string {
+	compared := func(v tftypes.Value) string {
+		return canonical(a.without(v, func(m *Attribute, _ tftypes.Value) bool { return !m.settable() || m.neverRead() }))
+	}
+	sum := sha256.Sum256([]byte(a.label + "\x00" + compared(held) + "\x00" + compared(remote)))
+	return hex.EncodeToString(sum[:16])
+}

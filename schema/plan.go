@@ -1,0 +1,187 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// Plan is the answer to "what will applying this configuration do?".
+type Plan struct {
+	State tftypes.Value
+	// Replace lists the attributes that force a replacement. Terraform then plans again, with a
+	// null prior state, and uses that plan's State.
+	Replace []*tftypes.AttributePath
+}
+
+// Plan plans a create, when prior is null, or an update.
+//
+// Terraform's rule: a configured attribute is planned as configured, and one that is not stays
+// null unless it is computed. Terraform also sends a proposed new state, but that pairs list
+// elements by index and guesses at sets, so the plan is built from the configuration instead.
+func (s *Schema) Plan(prior, config tftypes.Value, memory Memory) (Plan, error) {
+	wanted := s.wanted(prior, config)
+	if prior.IsNull() {
+		return Plan{State: planner{}.object(s.root, prior, wanted, nil)}, nil
+	}
+	replace, err := s.replacements(prior, wanted, memory)
+	writes := len(replace) > 0 || !needsNoWrite.holds(s.root, prior, wanted)
+	return Plan{State: planner{writes: writes}.object(s.root, prior, wanted, nil), Replace: replace}, err
+}
+
+// NeedsWrite reports whether getting from prior to config takes a request. Plan and apply both
+// ask, and so agree: nothing is unknown in the plan of an update that sends nothing.
+func (s *Schema) NeedsWrite(prior, config tftypes.Value) bool {
+	return !needsNoWrite.holds(s.root, prior, s.wanted(prior, config))
+}
+
+// needsNoWrite compares a prior value with a wanted one. What forces replacement is excused here,
+// because no update can change it.
+var needsNoWrite = likeness{excused: func(a *Attribute, prior, wanted tftypes.Value) bool {
+	return leftToProvider(a, wanted) || a.Local && !a.versions || a.ForcesReplacement
+}}
+
+// leftToProvider reports that the configuration has nothing to compare with the state.
+func leftToProvider(a *Attribute, wanted tftypes.Value) bool {
+	return a.WriteOnly || a.Computed && wanted.IsNull()
+}
+
+// wanted is the configuration with its defaults, and with the name that a prefix stands for:
+// the current one if that starts with the prefix, and otherwise one not known until apply.
+func (s *Schema) wanted(prior, config tftypes.Value) tftypes.Value {
+	wanted := config
+	if s.root.contains(func(a *Attribute) bool { return a.Default != nil }) {
+		wanted = s.root.rewrite(config, func(a *Attribute, v tftypes.Value) tftypes.Value {
+			if v.IsNull() && a.Default != nil {
+				return *a.Default
+			}
+			return v
+		})
+	}
+	if a := s.completed(config); a != nil {
+		prefix, current := Get(config, a.Prefix), Get(prior, a.Name)
+		if !prefix.IsKnown() || current.IsNull() || !strings.HasPrefix(Text(current), Text(prefix)) {
+			current = a.unknown()
+		}
+		wanted = With(wanted, a.Name, current)
+	}
+	return wanted
+}
+
+// completed returns the attribute that this configuration leaves to its prefix, if any.
+func (s *Schema) completed(config tftypes.Value) *Attribute {
+	for _, a := range s.root.children {
+		if a.Prefix != "" && Get(config, a.Name).IsNull() && !Get(config, a.Prefix).IsNull() {
+			return a
+		}
+	}
+	return nil
+}
+
+// planner builds the planned state.
+type planner struct {
+	// writes says that a request will be sent, and so computed attributes may change.
+	writes bool
+}
+
+func (p planner) object(a *Attribute, prior, wanted tftypes.Value, outer *scope) tftypes.Value {
+	here := &scope{object: a, prior: Members(prior), wanted: Members(wanted), outer: outer}
+	return a.mapMembers(func(m *Attribute) tftypes.Value {
+		was, want := m.in(here.prior), m.in(here.wanted)
+		switch {
+		case m.WriteOnly: // Terraform's rule: null in every reply
+			return m.null()
+		case !m.Computed || !want.IsNull():
+			return p.value(m, was, want, here)
+		case prior.IsNull(), p.writes && here.changes(m, nil):
+			return m.unknown()
+		case p.writes && m.hasComputed:
+			// The value stays, but for inner attributes that say that they change.
+			chosen := m.without(was, func(inner *Attribute, _ tftypes.Value) bool { return inner != m && inner.Computed })
+			return p.value(m, was, chosen, here)
+		}
+		return was
+	})
+}
+
+// value plans something configured. Only the computed attributes inside it are ours to decide, and
+// they stay known where it is sure that they belong to the same element as before.
+func (p planner) value(a *Attribute, prior, wanted tftypes.Value, outer *scope) tftypes.Value {
+	if a.Nesting == "" || !Known(wanted) {
+		return wanted
+	}
+	switch a.shape {
+	case shapeObject:
+		return p.object(a, prior, wanted, outer)
+	case shapeMap:
+		element, priors := a.element(0), Members(prior)
+		return a.mapEntries(wanted, func(key string, want tftypes.Value) tftypes.Value {
+			return p.value(element, element.orNull(priors[key]), want, outer)
+		})
+	}
+	priors := Elements(prior)
+	partner := p.sameElements(a, priors, Elements(wanted))
+	return a.mapElements(wanted, func(i int, want tftypes.Value) tftypes.Value {
+		return p.value(a.element(0), a.at(priors, partner[i]), want, outer)
+	})
+}
+
+// sameElements finds the prior element for each wanted one. In a list it must not have moved: an
+// API may tie what it computes to the content or to the position.
+func (p planner) sameElements(a *Attribute, priors, wanted []tftypes.Value) []int {
+	// When nothing is sent, only what no update can change may differ, and every element stays.
+	same := sameElement
+	if !p.writes {
+		same = needsNoWrite
+	}
+	if a.shape == shapeSet {
+		partner := sameElement.pair(a, priors, wanted)
+		if !p.writes {
+			partner = pairRest(partner, len(priors))
+		}
+		return partner
+	}
+	partner := make([]int, len(wanted))
+	for i := range wanted {
+		if partner[i] = i; i >= len(priors) || !same.holds(a.element(0), priors[i], wanted[i]) {
+			partner[i] = unpaired
+		}
+	}
+	return partner
+}
+
+var sameElement = likeness{nullIsEmpty: true, excused: func(a *Attribute, _, wanted tftypes.Value) bool {
+	return leftToProvider(a, wanted) || a.Local
+}}
+
+// scope is an object being planned, in which the names of ChangesWith are looked up.
+type scope struct {
+	object        *Attribute
+	prior, wanted map[string]tftypes.Value
+	outer         *scope
+}
+
+// changes reports whether the update changes a computed attribute. One may change with another
+// that is computed too, so asking guards against a circle.
+func (s *scope) changes(a *Attribute, asking []*Attribute) bool {
+	if a.ChangesOnUpdate {
+		return true
+	}
+	return !slices.Contains(asking, a) && slices.ContainsFunc(a.ChangesWith, func(name string) bool {
+		return s.changed(name, append(asking, a))
+	})
+}
+
+func (s *scope) changed(name string, asking []*Attribute) bool {
+	a := s.object.child(name)
+	switch {
+	case a == nil:
+		return s.outer != nil && s.outer.changed(name, asking)
+	case a.WriteOnly:
+		return s.changed(name+VersionSuffix, asking)
+	case leftToProvider(a, a.in(s.wanted)):
+		return s.changes(a, asking)
+	}
+	return !needsNoWrite.holds(a, a.in(s.prior), a.in(s.wanted))
+}

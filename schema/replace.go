@@ -1,0 +1,110 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// replacements lists the attributes whose change no update can make.
+//
+// Terraform's rule: it replaces the object if the value at any of these paths differs between the
+// prior and the planned state, and prints "# forces replacement" there. An unknown differs.
+func (s *Schema) replacements(prior, wanted tftypes.Value, memory Memory) ([]*tftypes.AttributePath, error) {
+	r := &replacer{memory: memory}
+	r.same = likeness{excused: r.excused, nullIsEmpty: true, nullIsZero: memory.Imported}
+	priors, wants := Members(prior), Members(wanted)
+	for _, a := range s.root.children {
+		if a.Prefix == "" || wants[a.Prefix].IsNull() || a.in(wants).IsKnown() {
+			r.walk(a, a.in(priors), a.in(wants), PathTo(a.Name))
+		} else if Equal(priors[a.Prefix], wants[a.Prefix]) {
+			// Renamed behind our back. Terraform would ignore the prefix's path, as it is unchanged.
+			r.paths = append(r.paths, PathTo(a.Name))
+		} else {
+			r.paths = append(r.paths, PathTo(a.Prefix))
+		}
+	}
+	return r.paths, errors.Join(r.doubts...)
+}
+
+type replacer struct {
+	memory Memory
+	same   likeness
+	paths  []*tftypes.AttributePath
+	doubts []error
+}
+
+func (r *replacer) excused(a *Attribute, prior, wanted tftypes.Value) bool {
+	neverSeen := r.memory.Imported && prior.IsNull() && (a.neverRead() || a.InPath)
+	return !a.forcing && !a.hasForcing || leftToProvider(a, wanted) || neverSeen
+}
+
+func (r *replacer) walk(a *Attribute, prior, wanted tftypes.Value, path *tftypes.AttributePath) {
+	switch {
+	case r.excused(a, prior, wanted):
+	case a.ForcesReplacement || !wanted.IsKnown():
+		if !r.same.holds(a, prior, wanted) {
+			r.force(a, prior, wanted, path)
+		}
+	case a.shape == shapeSet: // its elements have no path
+		if !r.sameForcingMembers(a.element(0), Elements(prior), Elements(wanted)) {
+			r.force(a, prior, wanted, path)
+		}
+	case a.shape == shapeObject:
+		for _, m := range a.children {
+			r.walk(m, m.in(Members(prior)), m.in(Members(wanted)), path.WithAttributeName(m.Name))
+		}
+	case a.shape == shapeList:
+		priors, wants := Elements(prior), Elements(wanted)
+		for i := range max(len(priors), len(wants)) {
+			r.walk(a.element(0), a.at(priors, i), a.at(wants, i), path.WithElementKeyInt(i))
+		}
+	case a.shape == shapeMap:
+		element, priors, wants := a.element(0), Members(prior), Members(wanted)
+		keys := slices.AppendSeq(slices.Collect(maps.Keys(priors)), maps.Keys(wants))
+		slices.Sort(keys)
+		for _, key := range slices.Compact(keys) {
+			r.walk(element, element.orNull(priors[key]), element.orNull(wants[key]), path.WithElementKeyString(key))
+		}
+	}
+}
+
+// sameForcingMembers reports whether two sets have the same values in the members that force
+// replacement. An element that has none of those may come and go.
+func (r *replacer) sameForcingMembers(element *Attribute, priors, wants []tftypes.Value) bool {
+	none := element.mapMembers((*Attribute).null)
+	for _, was := range priors {
+		if !slices.ContainsFunc(append(wants[:len(wants):len(wants)], none), func(want tftypes.Value) bool { return r.same.holds(element, was, want) }) {
+			return false
+		}
+	}
+	for _, want := range wants {
+		if !slices.ContainsFunc(append(priors[:len(priors):len(priors)], none), func(was tftypes.Value) bool { return r.same.holds(element, was, want) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// force records a replacement, unless it may only be the API's own doing that we would have
+// remembered had we made the object. Destroying an import for that would be a loss.
+func (r *replacer) force(a *Attribute, prior, wanted tftypes.Value, path *tftypes.AttributePath) {
+	rewritten := a.contains(func(inner *Attribute) bool { return inner.rewritten })
+	if !r.memory.Unwritten || prior.IsNull() || !wanted.IsFullyKnown() || !rewritten && !wanted.IsNull() {
+		r.paths = append(r.paths, path)
+		return
+	}
+	reason := "The API rewrites this value, and the provider has not yet seen how, so it cannot tell a real change from another spelling."
+	if wanted.IsNull() {
+		reason = "The API has a value and the configuration has none, and the provider cannot tell whether the API filled it in by itself."
+	}
+	r.doubts = append(r.doubts, &Problem{
+		Path:    path,
+		Summary: fmt.Sprintf("%s differs from the imported object, and would force its replacement", a.label),
+		Detail: reason + "\n\nTo keep the object, write the value exactly as the API has it. " +
+			"To replace it on purpose, run `terraform taint` on it once it is in the state.",
+	})
+}

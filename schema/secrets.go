@@ -1,0 +1,81 @@
+package schema
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// Secrets lists the text of every sensitive or write-only string and number in the values, so that
+// it can be masked where an API echoes it.
+func (s *Schema) Secrets(values ...tftypes.Value) []string {
+	var texts []string
+	for _, v := range values {
+		texts = s.root.appendSecrets(texts, v)
+	}
+	return texts
+}
+
+func (a *Attribute) appendSecrets(texts []string, v tftypes.Value) []string {
+	switch {
+	case !Known(v):
+	case a.secret:
+		return appendScalars(texts, ToJSON(v))
+	case a.shape == shapeObject:
+		members := Members(v)
+		for _, m := range a.children {
+			texts = m.appendSecrets(texts, members[m.Name])
+		}
+	case a.Nesting == Map:
+		for _, entry := range Members(v) {
+			texts = a.element(0).appendSecrets(texts, entry)
+		}
+	case a.Nesting != "":
+		for _, element := range Elements(v) {
+			texts = a.element(0).appendSecrets(texts, element)
+		}
+	}
+	return texts
+}
+
+func appendScalars(texts []string, document any) []string {
+	switch document := document.(type) {
+	case map[string]any:
+		return appendScalars(texts, slices.Collect(maps.Values(document)))
+	case []any:
+		for _, element := range document {
+			texts = appendScalars(texts, element)
+		}
+	case bool, nil:
+	default:
+		text, _ := scalarText(document)
+		texts = append(texts, text)
+	}
+	return texts
+}
+
+// SecretFields lists the JSON keys under which an API holds secrets. An error may quote an object
+// whose secrets we have never seen, such as the one that a create collides with.
+func (s *Schema) SecretFields() []string {
+	var keys []string
+	s.root.contains(func(a *Attribute) bool {
+		if a.Sensitive || a.WriteOnly {
+			keys = append(keys, a.Field[len(a.Field)-1], a.ReadField[len(a.ReadField)-1])
+		}
+		return false
+	})
+	return slices.Compact(keys)
+}
+
+// HasWriteOnly reports whether a configuration sets a write-only attribute.
+func (s *Schema) HasWriteOnly(config tftypes.Value) bool {
+	return !Equal(config, s.withoutWriteOnly(config))
+}
+
+func (s *Schema) withoutWriteOnly(v tftypes.Value) tftypes.Value {
+	if !s.root.contains(func(a *Attribute) bool { return a.WriteOnly }) {
+		return v
+	}
+	return s.root.without(v, func(a *Attribute, _ tftypes.Value) bool { return a.WriteOnly })
+}

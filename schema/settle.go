@@ -1,0 +1,139 @@
+package schema
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// Settlement is the outcome of a write.
+type Settlement struct {
+	State  tftypes.Value
+	Memory Memory
+	// Warnings name the attributes that the API did not store as planned.
+	Warnings []*Problem
+}
+
+// Settle returns the state after a write.
+//
+// Terraform's rule: every value known in the plan is unchanged, and no unknown is left. A provider
+// that returns what the API stored instead gets "Provider produced inconsistent result". So only
+// the unknowns come from the API, and a difference elsewhere becomes a warning.
+func (s *Schema) Settle(planned, remote tftypes.Value, before Memory) Settlement {
+	t := &settler{before: before, prefixes: Members(planned)}
+	state := t.value(s.root, planned, remote)
+	slices.Sort(t.forms)
+	return Settlement{
+		State:    state,
+		Memory:   Memory{Forms: slices.Compact(t.forms), Imported: before.Imported},
+		Warnings: slices.CompactFunc(t.warnings, func(x, y *Problem) bool { return x.Summary == y.Summary }),
+	}
+}
+
+type settler struct {
+	before   Memory
+	prefixes map[string]tftypes.Value
+	forms    []string
+	warnings []*Problem
+}
+
+func (t *settler) value(a *Attribute, planned, remote tftypes.Value) tftypes.Value {
+	if !planned.IsKnown() {
+		return remote
+	}
+	if Known(planned) && Known(remote) && !ownedByState(a, planned, remote) {
+		switch {
+		case a.shape == shapeObject:
+			plans, remotes := Members(planned), Members(remote)
+			return a.mapMembers(func(m *Attribute) tftypes.Value { return t.value(m, m.in(plans), m.in(remotes)) })
+		case a.Nesting == Map:
+			return t.entries(a, planned, remote)
+		case a.Nesting != "":
+			return t.elements(a, planned, remote)
+		}
+	}
+	kept := a.without(planned, func(_ *Attribute, v tftypes.Value) bool { return !v.IsKnown() })
+	t.compare(a, kept, remote)
+	return kept
+}
+
+func (t *settler) entries(a *Attribute, planned, remote tftypes.Value) tftypes.Value {
+	element, remotes := a.element(0), Members(remote)
+	sameKeys := maps.EqualFunc(entries(planned), remotes, func(_, _ tftypes.Value) bool { return true })
+	return t.collection(a, remote, sameKeys, func(t *settler) tftypes.Value {
+		return a.mapEntries(planned, func(key string, entry tftypes.Value) tftypes.Value {
+			return t.value(element, entry, element.orNull(remotes[key]))
+		})
+	})
+}
+
+// elements takes each element's computed members from the one that it became, wherever the API
+// has put that.
+func (t *settler) elements(a *Attribute, planned, remote tftypes.Value) tftypes.Value {
+	plans, remotes := Elements(planned), Elements(remote)
+	partner := pairRest(inverse(resemblance.pair(a, plans, remotes), len(plans)), len(remotes))
+	aligned := len(plans) == len(remotes) && (a.shape == shapeSet || slices.IsSorted(partner))
+	return t.collection(a, remote, aligned, func(t *settler) tftypes.Value {
+		return a.mapElements(planned, func(i int, element tftypes.Value) tftypes.Value {
+			return t.value(a.element(0), element, a.at(remotes, partner[i]))
+		})
+	})
+}
+
+// collection reports differences member by member if the elements line up, and else once for all.
+func (t *settler) collection(a *Attribute, remote tftypes.Value, aligned bool, settle func(*settler) tftypes.Value) tftypes.Value {
+	if aligned {
+		return settle(t)
+	}
+	kept := settle(&settler{})
+	t.compare(a, kept, remote)
+	return kept
+}
+
+// compare deals with a value that the state keeps although the API may hold another.
+//
+// The next refresh normally shows the API's value as drift. It must not where the difference is
+// expected, nor where the drift would plan a replacement, because the new object would differ too.
+func (t *settler) compare(a *Attribute, kept, remote tftypes.Value) {
+	same := likeness{nullIsEmpty: true, excused: func(inner *Attribute, held, remote tftypes.Value) bool {
+		return unobservable(inner, held, remote) || a.settable() && !inner.settable()
+	}}
+	if same.holds(a, kept, remote) {
+		return
+	}
+	same.nullIsZero = true
+	expected := a.rewritten || same.holds(a, kept, remote)
+	wouldReplace := a.forcing || a.hasForcing || a.Prefix != "" && !t.prefixes[a.Prefix].IsNull()
+	remembered := a.settable() && (expected || wouldReplace)
+	if remembered {
+		t.forms = append(t.forms, form(a, kept, remote))
+	}
+	if !expected && !t.before.has(a, kept, remote) {
+		t.warnings = append(t.warnings, differenceWarning(a, kept, remote, remembered))
+	}
+}
+
+// differenceWarning shows neither value: either may have come from a sensitive variable.
+func differenceWarning(a *Attribute, kept, remote tftypes.Value, remembered bool) *Problem {
+	summary, fix := "The API stored another value for %s", "Write the value as the API stores it. In a kind file, "+
+		"`normalized = true` accepts a rewritten value, and a set accepts another order."
+	switch {
+	case !a.settable() || a.Computed && kept.IsNull():
+		summary, fix = "The API changed %s, which the plan kept", "In the kind file, give the attribute `changes_on_update` or `changes_with`."
+	case kept.IsNull():
+		summary, fix = "The API has a value for %s, which is not set", "Set the attribute. In a kind file, "+
+			"`computed = true` lets the API choose, and `unset` says how the API wants a value cleared."
+	case remote.IsNull():
+		summary, fix = "The API did not store %s", "Remove the attribute if this API does not have it. In a kind file, "+
+			"check its `field`, or set `readable = false` if the API never returns it."
+	}
+	effect := "The state holds the planned value for now, and the next refresh will show the API's."
+	if remembered {
+		effect = "The state keeps the planned value, because showing the API's would replace the object at every apply."
+	}
+	top, _, _ := strings.Cut(a.label, ".")
+	return &Problem{Path: PathTo(top), Summary: fmt.Sprintf(summary, a.label), Detail: effect + "\n\n" + fix}
+}

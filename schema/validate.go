@@ -1,0 +1,138 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// Validate checks what the wire schema cannot say. Terraform validates first with every variable
+// and reference unknown, and again when it plans and applies, so an unknown value passes.
+//
+// writeOnlyAllowed is the client's capability. A client without it would take the null that we
+// must plan for "Provider produced invalid plan".
+func (s *Schema) Validate(config tftypes.Value, writeOnlyAllowed bool) error {
+	v := &validator{writeOnlyAllowed: writeOnlyAllowed}
+	v.value(s.root, config, tftypes.NewAttributePath)
+	for _, a := range s.root.children {
+		if a.Prefix != "" && Known(config) {
+			v.nameOrPrefix(a, Get(config, a.Name), Get(config, a.Prefix))
+		}
+	}
+	return errors.Join(v.problems...)
+}
+
+type validator struct {
+	writeOnlyAllowed bool
+	problems         []error
+}
+
+// lazyPath builds a path only when there is a problem to report.
+type lazyPath = func() *tftypes.AttributePath
+
+func (v *validator) report(path *tftypes.AttributePath, summary, detail string) {
+	v.problems = append(v.problems, &Problem{Path: path, Summary: summary, Detail: detail})
+}
+
+func (v *validator) value(a *Attribute, value tftypes.Value, path lazyPath) {
+	if a.WriteOnly && !value.IsNull() && !v.writeOnlyAllowed {
+		v.report(path(), fmt.Sprintf("%s needs a newer Terraform", a.label),
+			"It is a write-only attribute, which takes Terraform 1.11 or OpenTofu 1.11. An older version would have to keep the value in its state. Upgrade, or remove the attribute.")
+	}
+	if !Known(value) {
+		return
+	}
+	if want := a.broken(value); want != "" {
+		v.report(path(), "Invalid value for "+a.label, "It must "+want+".")
+	}
+	switch {
+	case a.Nesting == Single:
+		members := Members(value)
+		for _, m := range a.children {
+			v.value(m, members[m.Name], func() *tftypes.AttributePath { return path().WithAttributeName(m.Name) })
+		}
+	case a.Nesting == Map:
+		for _, key := range slices.Sorted(maps.Keys(Members(value))) {
+			v.value(a.element(0), Get(value, key), func() *tftypes.AttributePath { return path().WithElementKeyString(key) })
+		}
+	case a.Nesting == List:
+		for i, element := range Elements(value) {
+			v.value(a.element(0), element, func() *tftypes.AttributePath { return path().WithElementKeyInt(i) })
+		}
+	case a.Nesting == Set: // the protocol has no path to an element, and ends the path at the set
+		for _, element := range Elements(value) {
+			v.value(a.element(0), element, func() *tftypes.AttributePath { return path().WithElementKeyValue(element) })
+		}
+	}
+}
+
+// broken completes "It must ..." with the first constraint that the value breaks, if any.
+func (a *Attribute) broken(value tftypes.Value) string {
+	if a.OneOf == nil && a.Pattern == nil && a.Min == nil && a.Max == nil {
+		return ""
+	}
+	primitives := []tftypes.Value{value}
+	switch a.shape {
+	case shapeMap:
+		primitives = slices.Collect(maps.Values(Members(value)))
+	case shapeList, shapeSet:
+		primitives = Elements(value)
+	}
+	for _, p := range primitives {
+		if !Known(p) {
+			continue
+		}
+		if a.OneOf != nil && !slices.ContainsFunc(a.OneOf, func(allowed tftypes.Value) bool { return Equal(allowed, p) }) {
+			return "be one of " + a.choices()
+		}
+		if a.Pattern != nil && !a.Pattern.MatchString(Text(p)) {
+			return "match the pattern " + a.Pattern.String()
+		}
+	}
+	return a.outOfBounds(value, len(primitives))
+}
+
+func (a *Attribute) choices() string {
+	texts := make([]string, len(a.OneOf))
+	for i, allowed := range a.OneOf {
+		texts[i] = canonical(allowed)
+	}
+	return strings.Join(texts, ", ")
+}
+
+func (a *Attribute) outOfBounds(value tftypes.Value, size int) string {
+	measure, phrase := big.NewFloat(float64(size)), "have %s %s elements"
+	switch {
+	case a.typ.Is(tftypes.Number):
+		measure, phrase = as[*big.Float](value), "be %s %s"
+	case a.typ.Is(tftypes.String):
+		measure, phrase = big.NewFloat(float64(utf8.RuneCountInString(Text(value)))), "have %s %s characters"
+	case a.shape == shapeSet && !value.IsFullyKnown():
+		return "" // unknown elements may turn out equal
+	}
+	switch {
+	case a.Min != nil && measure.Cmp(a.Min) < 0:
+		return fmt.Sprintf(phrase, "at least", numberText(a.Min))
+	case a.Max != nil && measure.Cmp(a.Max) > 0:
+		return fmt.Sprintf(phrase, "at most", numberText(a.Max))
+	}
+	return ""
+}
+
+func (v *validator) nameOrPrefix(a *Attribute, name, prefix tftypes.Value) {
+	switch {
+	case Known(name) && Known(prefix):
+		v.report(PathTo(a.Prefix), fmt.Sprintf("Both %s and %s are set", a.Name, a.Prefix),
+			fmt.Sprintf("Set %s to choose the whole value, or %s to have the provider complete it.", a.Name, a.Prefix))
+	case a.Required && name.IsNull() && prefix.IsNull():
+		v.report(PathTo(a.Name), fmt.Sprintf("Neither %s nor %s is set", a.Name, a.Prefix), "Set exactly one of them.")
+	case Known(name) && Text(name) == "":
+		v.report(PathTo(a.Name), a.Name+" is empty", "It tells this object from others, so it needs at least one character.")
+	}
+}

@@ -1,0 +1,84 @@
+package schema
+
+import (
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// Version is the schema version that Terraform stores with each object.
+const Version = 0
+
+// Wire returns the schema as GetProviderSchema sends it.
+func (s *Schema) Wire() *tfprotov6.Schema {
+	return &tfprotov6.Schema{Version: Version, Block: &tfprotov6.SchemaBlock{
+		Attributes:      wireAttributes(s.root),
+		Description:     s.Description,
+		DescriptionKind: tfprotov6.StringKindMarkdown,
+	}}
+}
+
+var wireNesting = map[Nesting]tfprotov6.SchemaObjectNestingMode{
+	Single: tfprotov6.SchemaObjectNestingModeSingle,
+	List:   tfprotov6.SchemaObjectNestingModeList,
+	Set:    tfprotov6.SchemaObjectNestingModeSet,
+	Map:    tfprotov6.SchemaObjectNestingModeMap,
+}
+
+func wireAttributes(object *Attribute) []*tfprotov6.SchemaAttribute {
+	var all []*tfprotov6.SchemaAttribute
+	for _, a := range object.children {
+		// Terraform lets a provider plan a value that is not configured only if it is computed.
+		plannedByUs := a.Default != nil || a.Prefix != ""
+		wire := &tfprotov6.SchemaAttribute{
+			Name:            a.Name,
+			Type:            a.Type,
+			Description:     a.Description,
+			DescriptionKind: tfprotov6.StringKindMarkdown,
+			Required:        a.Required && !plannedByUs,
+			Optional:        a.Optional || plannedByUs,
+			Computed:        a.Computed || plannedByUs,
+			Sensitive:       a.Sensitive || a.WriteOnly,
+			WriteOnly:       a.WriteOnly,
+		}
+		if a.Nesting != "" {
+			inner := a
+			if a.Nesting != Single {
+				inner = a.element(0)
+			}
+			wire.NestedType = &tfprotov6.SchemaObject{Nesting: wireNesting[a.Nesting], Attributes: wireAttributes(inner)}
+		}
+		all = append(all, wire)
+	}
+	return all
+}
+
+// Reported returns the attributes as a data source has them: those that a read can give, all
+// computed. Terraform cannot carry a value of any type in a collection, so there it is JSON text.
+func Reported(attributes []*Attribute, inCollection bool) []*Attribute {
+	var reported []*Attribute
+	for _, a := range attributes {
+		if a.neverRead() && !a.InPath {
+			continue
+		}
+		r := &Attribute{
+			Name: a.Name, Description: a.Description, Computed: true, Sensitive: a.Sensitive,
+			Type: a.Type, Nesting: a.Nesting, Attributes: Reported(a.Attributes, inCollection),
+			Field: a.Field, ReadField: a.ReadField, Normalized: a.Normalized, InPath: a.InPath, HoldsIDs: a.HoldsIDs,
+		}
+		if inCollection && a.Nesting == "" && a.Type.Is(tftypes.DynamicPseudoType) {
+			r.Type, r.asJSON = tftypes.String, true
+		}
+		if a.Nesting == "" || len(r.Attributes) > 0 {
+			reported = append(reported, r)
+		}
+	}
+	return reported
+}
+
+// Configuration returns a configuration that describes a state: without what is computed, what is
+// secret, and what only tells the provider how to work, such as a prefix beside its name.
+func (s *Schema) Configuration(state tftypes.Value) tftypes.Value {
+	return s.root.without(state, func(a *Attribute, _ tftypes.Value) bool {
+		return !a.settable() || a.secret || a.Local
+	})
+}
