@@ -1,0 +1,91 @@
+// Package check is the command `customctl check`. What a mistake is, and how it is told, belongs
+// to package kindfile, so that this report is the one that Terraform would show.
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/spf13/cobra"
+
+	"terraform-provider-custom/cmd/customctl/internal/exit"
+	"terraform-provider-custom/cmd/customctl/internal/termtext"
+	"terraform-provider-custom/items"
+	"terraform-provider-custom/items/kindfile"
+)
+
+// Command returns `customctl check`.
+func Command() *cobra.Command {
+	return &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Check kind files, and list the types that they give",
+		Long: `Check kind files as the provider does when it starts, without Terraform or an API.
+
+A PATH is a kind file, or a folder with *.kinds.hcl files. All of them are
+checked together. With no PATH these are the files that the provider would
+read here: those in CUSTOM_KINDS, or else those in the current folder.
+
+The exit status is 0 when there are kinds and no mistakes, and otherwise 1.`,
+		Example: `  customctl check
+  customctl check kinds/ billing.kinds.hcl`,
+		RunE: run,
+	}
+}
+
+func run(command *cobra.Command, paths []string) error {
+	kinds, mistakes := load(paths)
+	if len(mistakes) > 0 {
+		return report(command.ErrOrStderr(), mistakes)
+	}
+	if len(kinds) == 0 {
+		where := cmp.Or(strings.Join(paths, ", "), os.Getenv(kindfile.EnvKinds), "the current folder")
+		return fmt.Errorf("no kind is declared in %s; in a folder, only files named *%s count", termtext.Escape(where), kindfile.Suffix)
+	}
+	var summary strings.Builder
+	for _, kind := range kinds {
+		summary.WriteString(describe(kind))
+	}
+	_, err := fmt.Fprintf(command.OutOrStdout(), "%s%s, no mistakes.\n", summary.String(), count(len(kinds), "kind"))
+	return err
+}
+
+func load(paths []string) ([]*items.Kind, hcl.Diagnostics) {
+	if len(paths) == 0 {
+		return kindfile.Load(".", os.Getenv(kindfile.EnvKinds))
+	}
+	return kindfile.LoadPaths(paths...)
+}
+
+// report gives each mistake one line, in the form that editors and CI logs turn into a link.
+func report(w io.Writer, mistakes hcl.Diagnostics) error {
+	var text strings.Builder
+	for _, mistake := range mistakes {
+		text.WriteString(termtext.Escape(kindfile.Describe(mistake)) + "\n")
+	}
+	if _, err := fmt.Fprintf(w, "%s%s.\n", text.String(), count(len(mistakes), "mistake")); err != nil {
+		return err
+	}
+	return exit.Status(1)
+}
+
+func describe(kind *items.Kind) string {
+	name := kind.TypeName()
+	types := "resource, data source, ephemeral resource"
+	plural := ""
+	if kind.List != nil {
+		types += ", list resource"
+		plural = fmt.Sprintf("  %s: data source\n", kind.PluralTypeName())
+	}
+	return fmt.Sprintf("kind %q, imported as {%s}\n  %s: %s\n%s\n", kind.Name, strings.Join(kind.Identity, "}/{"), name, types, plural)
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,145 @@
+package kindfile_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
+	"terraform-provider-custom/items"
+	"terraform-provider-custom/items/kindfile"
+)
+
+func declare(name string) string { return `kind "` + name + `" { path = "/a" }` }
+
+func TestFolderGivesItsKindFilesOnly(t *testing.T) {
+	dir := folder(t, map[string]string{
+		"env[1]*/b.kinds.hcl":           declare("b"),
+		"env[1]*/a.kinds.hcl":           declare("a"),
+		"env[1]*/empty.kinds.hcl":       "",
+		"env[1]*/.#a.kinds.hcl":         "junk",
+		"env[1]*/._a.kinds.hcl":         "junk",
+		"env[1]*/~$a.kinds.hcl":         "junk",
+		"env[1]*/a.kinds.hcl~":          "junk",
+		"env[1]*/other.hcl":             "junk",
+		"env[1]*/d.kinds.hcl/kinds.txt": "junk",
+		"env[1]*/module/c.kinds.hcl":    declare("c"),
+	})
+	assert.Equal(t, []string{"a", "b"}, names(load(t, filepath.Join(dir, "env[1]*"), "")))
+	assert.Empty(t, load(t, dir, ""))
+}
+
+func TestListReplacesTheFolder(t *testing.T) {
+	dir := folder(t, map[string]string{"a.kinds.hcl": declare("a"), "more/b.kinds.hcl": declare("b"), "any-name": declare("c")})
+	list := strings.Join([]string{"more", "", filepath.Join(dir, "any-name"), "./more/b.kinds.hcl"}, string(os.PathListSeparator))
+	assert.Equal(t, []string{"b", "c"}, names(load(t, dir, list)))
+}
+
+func TestMissingEntryIsAnError(t *testing.T) {
+	t.Chdir(folder(t, map[string]string{"a.kinds.hcl": declare("a")}))
+	kinds, mistakes := kindfile.Load(".", "a.kinds.hcl"+string(os.PathListSeparator)+"gone")
+	assert.Empty(t, kinds)
+	assert.Equal(t, []string{"gone: This cannot be read: no such file or directory. Correct it in CUSTOM_KINDS, or take it out."}, described(mistakes))
+}
+
+func TestMistakesOfAllFilesComeTogether(t *testing.T) {
+	t.Chdir(folder(t, map[string]string{"a.kinds.hcl": declare("x"), "b.kinds.hcl": "kind {", "c.kinds.hcl": "\n" + declare("x")}))
+	_, mistakes := kindfile.Load(".", "")
+	reports := described(mistakes)
+	require.Len(t, reports, 2)
+	assert.Contains(t, reports[0], "b.kinds.hcl:1: Unclosed configuration block.")
+	assert.Equal(t, `c.kinds.hcl:2: Kind "x" is declared twice. Rename or remove one. The other is at a.kinds.hcl:1.`, reports[1])
+}
+
+func TestTheWayAFileIsSavedChangesNothing(t *testing.T) {
+	for name, saved := range map[string]encoding.Encoding{
+		"UTF-8":    unicode.UTF8,
+		"BOM":      unicode.UTF8BOM,
+		"UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	} {
+		for _, file := range []string{"testdata/every_option.kinds.hcl", "testdata/mistakes/words.kinds.hcl"} {
+			t.Run(name+" with CRLF/"+filepath.Base(file), func(t *testing.T) {
+				clean := read(t, file)
+				resaved, err := saved.NewEncoder().String(strings.ReplaceAll(clean, "\n", "\r\n"))
+				require.NoError(t, err)
+				t.Chdir(folder(t, map[string]string{"a.kinds.hcl": clean}))
+				wantKinds, wantMistakes := kindfile.Load(".", "")
+				t.Chdir(folder(t, map[string]string{"a.kinds.hcl": resaved}))
+				kinds, mistakes := kindfile.Load(".", "")
+				assert.Equal(t, wantKinds, kinds)
+				assert.Equal(t, wantMistakes, mistakes)
+			})
+		}
+	}
+}
+
+var kindExample = regexp.MustCompile("(?s)```hcl\n(kind \".*?)```")
+
+func TestTheKindsOfTheGuidesLoad(t *testing.T) {
+	for _, guide := range []string{"kinds.md", "kind-reference.md"} {
+		examples := kindExample.FindAllStringSubmatch(read(t, "../../docs/guides/"+guide), -1)
+		require.NotEmpty(t, examples, guide)
+		for _, example := range examples {
+			assert.NotEmpty(t, load(t, folder(t, map[string]string{"a.kinds.hcl": example[1]}), ""), example[1])
+		}
+	}
+}
+
+func BenchmarkLoad(b *testing.B) {
+	for b.Loop() {
+		load(b, "../../examples/gitea", "")
+	}
+}
+
+func load(t testing.TB, dir, list string) []*items.Kind {
+	t.Helper()
+	kinds, mistakes := kindfile.Load(dir, list)
+	require.Empty(t, described(mistakes))
+	return kinds
+}
+
+func folder(t *testing.T, files map[string]string) string {
+	dir := t.TempDir()
+	for name, content := range files {
+		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
+	}
+	return dir
+}
+
+func glob(t testing.TB, pattern string) []string {
+	files, err := filepath.Glob(pattern)
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	return files
+}
+
+func read(t testing.TB, file string) string {
+	content, err := os.ReadFile(file)
+	require.NoError(t, err)
+	return string(content)
+}
+
+func names(kinds []*items.Kind) []string {
+	var all []string
+	for _, kind := range kinds {
+		all = append(all, kind.Name)
+	}
+	return all
+}
+
+func described(mistakes hcl.Diagnostics) []string {
+	var reports []string
+	for _, mistake := range mistakes {
+		reports = append(reports, kindfile.Describe(mistake))
+	}
+	return reports
+}
