@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"terraform-provider-custom/cmd/customctl/internal/check"
 	"terraform-provider-custom/cmd/customctl/internal/exit"
 	"terraform-provider-custom/cmd/customctl/internal/review"
 	"terraform-provider-custom/cmd/customctl/internal/serve"
@@ -26,6 +27,7 @@ func main() {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(serve.Command(), serve.RunCommand())
+	root.AddCommand(check.Command())
 	root.AddCommand(review.Command())
 
 	err := root.Execute()
