@@ -111,9 +111,23 @@ func admit(literal cty.Value, typ cty.Type, a *schema.Attribute) (tftypes.Value,
 	}
 	alone := schema.New("", a)
 	if problem, ok := errors.AsType[*schema.Problem](alone.Validate(alone.Object(map[string]tftypes.Value{a.Name: v}), true)); ok {
-		return v, &mismatch{"breaks a constraint", problem.Summary + ". " + problem.Detail}
+		return v, &mismatch{"breaks a constraint", problem.Summary + ". " + problem.Detail + likelyChoice(v, a.OneOf)}
 	}
 	return v, nil
+}
+
+func likelyChoice(v tftypes.Value, oneOf []tftypes.Value) string {
+	if !v.Type().Is(tftypes.String) {
+		return ""
+	}
+	var choices []string
+	for _, choice := range oneOf {
+		choices = append(choices, schema.Text(choice))
+	}
+	if meant := likely(schema.Text(v), choices); meant != "" {
+		return fmt.Sprintf(" Did you mean %q?", meant)
+	}
+	return ""
 }
 
 // misfit checks in a nested default what Terraform would check in a configuration.

@@ -81,6 +81,11 @@ func TestTheWayAFileIsSavedChangesNothing(t *testing.T) {
 	}
 }
 
+func TestALoneCarriageReturnEndsAComment(t *testing.T) {
+	dir := folder(t, map[string]string{"a.kinds.hcl": "# A comment.\r" + declare("a") + "\r"})
+	assert.Equal(t, []string{"a"}, names(load(t, dir, "")))
+}
+
 var kindExample = regexp.MustCompile("(?s)```hcl\n(kind \".*?)```")
 
 func TestTheKindsOfTheGuidesLoad(t *testing.T) {

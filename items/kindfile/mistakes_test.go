@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,11 +58,10 @@ func TestSyntaxAndLimits(t *testing.T) {
 
 // Whatever a file holds, it gives either mistakes with a place, or kinds that the engine can serve.
 func FuzzLoad(f *testing.F) {
-	for _, file := range append(glob(f, "testdata/*.hcl"), glob(f, "testdata/mistakes/*")...) {
-		f.Add(read(f, file))
-	}
-	for _, file := range glob(f, "../../examples/*/*.kinds.hcl") {
-		f.Add(read(f, file))
+	for _, file := range slices.Concat(glob(f, "testdata/*.hcl"), glob(f, "testdata/mistakes/*"), glob(f, "../../examples/*/*.kinds.hcl")) {
+		for source := range strings.SplitAfterSeq(read(f, file), "\n}\n") { // kind by kind
+			f.Add(source)
+		}
 	}
 	file := filepath.Join(f.TempDir(), "a.kinds.hcl")
 	f.Fuzz(func(t *testing.T, source string) {
@@ -72,7 +72,6 @@ func FuzzLoad(f *testing.F) {
 			assert.Empty(t, kinds)
 		}
 		for _, kind := range kinds {
-			assert.NotEmpty(t, kind.Identity)
 			assert.Equal(t, kind.Resource.Type(), kind.Resource.Wire().ValueType())
 		}
 	})

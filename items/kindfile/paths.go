@@ -89,6 +89,9 @@ func (k *kind) checkPaths() {
 			list = usedPath{k.list, "path", k.List.Path, false}
 		}
 		paths = append(paths, list)
+		if k.Unique != "" { // The name is looked up in the list before the create.
+			k.checkKnownBeforeCreate(list)
+		}
 		if slices.Contains(list.template.Placeholders(), items.AttrItems) {
 			list.wrong(items.AttrItems, "but the plural data source has its results under that name", `Give the attribute another name, and add field = "items".`)
 		}
@@ -103,7 +106,7 @@ func (k *kind) checkPaths() {
 			k.checkPlaceholder(p, name)
 		}
 	}
-	k.checkCreatePath(create)
+	k.checkKnownBeforeCreate(create)
 	if k.addressKnown() {
 		k.checkAddress(read)
 	}
@@ -151,10 +154,10 @@ func (k *kind) suggestPlaceholder(p usedPath, name string) string {
 	return fmt.Sprintf("Declare attribute %q, or name one that the kind has.", name)
 }
 
-func (k *kind) checkCreatePath(create usedPath) {
-	for _, name := range create.template.Placeholders() {
+func (k *kind) checkKnownBeforeCreate(p usedPath) {
+	for _, name := range p.template.Placeholders() {
 		if a := k.top.byName[name]; a != nil && a.readOnly() {
-			create.wrong(name, "which cannot be set", "The create needs it before the API has said anything: make the attribute required.")
+			p.wrong(name, "which cannot be set", "The create needs it before the API has said anything: make the attribute required.")
 		}
 	}
 }
@@ -162,8 +165,9 @@ func (k *kind) checkCreatePath(create usedPath) {
 // checkAddress sees that an import id is enough to read an object, and that it never changes.
 func (k *kind) checkAddress(read usedPath) {
 	identity := k.identity()
-	if len(identity) == 0 {
-		k.reject("object_path", "has no placeholder", `Its placeholders tell one object from another. Write {id}, or an attribute such as {name}.`)
+	// With no placeholder there is only one object, which cannot be what a collection holds.
+	if len(identity) == 0 && k.has("path") && k.create.lacks("path") && strings.HasPrefix(string(k.ObjectPath), string(k.Path)+"/") {
+		k.reject("object_path", "has no placeholder", "Write {id}, or an attribute such as {name}. If there is only ever one object, give path the same value.")
 		return
 	}
 	for _, name := range read.template.Placeholders() {

@@ -1,10 +1,10 @@
 package kindfile
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -20,6 +20,9 @@ const (
 	maxDigits    = 1000
 )
 
+// HCL takes no lone CR for the end of a line: a first comment would swallow the whole file.
+var plainLineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // readSource gives UTF-8 with plain line ends, so that a heredoc reads the same from any editor.
 func readSource(path string) ([]byte, error) {
 	file, err := os.Open(path)
@@ -31,7 +34,7 @@ func readSource(path string) ([]byte, error) {
 	if len(source) > maxBytes {
 		return source, err
 	}
-	return bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n")), err
+	return []byte(plainLineEnds.Replace(string(source))), err
 }
 
 // parse returns nil for a file whose syntax is wrong: what the parser makes of the rest of such a

@@ -80,7 +80,7 @@ func describe(kind *items.Kind) string {
 		types += ", list resource"
 		plural = fmt.Sprintf("  %s: data source\n", kind.PluralTypeName())
 	}
-	return fmt.Sprintf("kind %q, imported as {%s}\n  %s: %s\n%s\n", kind.Name, strings.Join(kind.Identity, "}/{"), name, types, plural)
+	return fmt.Sprintf("kind %q, imported as %s\n  %s: %s\n%s\n", kind.Name, cmp.Or(kind.ImportForms(), kind.Name), name, types, plural)
 }
 
 func count(n int, noun string) string {

@@ -46,10 +46,10 @@ func TestListsTheTypes(t *testing.T) {
 	stdout, stderr, err := run()
 	require.NoError(t, err)
 	assert.Empty(t, stderr)
-	assert.Equal(t, `kind "note", imported as {id}
+	assert.Equal(t, `kind "note", imported as ID
   custom_note: resource, data source, ephemeral resource
 
-kind "project", imported as {team}/{id}
+kind "project", imported as TEAM/ID
   custom_project: resource, data source, ephemeral resource, list resource
   custom_projects: data source
 

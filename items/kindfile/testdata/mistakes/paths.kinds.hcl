@@ -96,3 +96,22 @@ kind "o" {
   id_field = "" # want: the entries of the list could not be addressed
   list {}
 }
+
+kind "p" {
+  path   = "/a"
+  unique = "name"
+  list { path = "/{zone}/a" } # want: has {zone}, which cannot be set
+  attribute "name" {
+    type     = string
+    required = true
+  }
+  attribute "zone" {
+    type     = string
+    computed = true
+  }
+}
+
+kind "only_one" {
+  path        = "/license"
+  object_path = "/license"
+}

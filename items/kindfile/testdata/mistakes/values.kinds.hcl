@@ -11,7 +11,7 @@ kind "values" {
   attribute "c" {
     type    = string
     one_of  = ["small", "large"]
-    default = "smal" # want: It must be one of "small", "large".
+    default = "smal" # want: It must be one of "small", "large". Did you mean "small"?
   }
   attribute "d" {
     type    = string
