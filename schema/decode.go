@@ -221,3 +221,15 @@ func (a *Attribute) carryOver(written any, read map[string]any) {
 		}
 	}
 }
+
+// Recall adds to a state the top-level values that no read returns, from a body that was once sent.
+func (s *Schema) Recall(state tftypes.Value, sent any) tftypes.Value {
+	for _, a := range s.root.children {
+		if document, _ := a.Field.Get(sent); a.Unreadable && a.settable() && !a.WriteOnly && !a.InAddress {
+			if v, err := a.decode(document); err == nil {
+				state = With(state, a.Name, v)
+			}
+		}
+	}
+	return state
+}

@@ -14,6 +14,8 @@ type Write struct {
 	Merges bool
 	// Current is the object as the API holds it, if it was read. Its undeclared fields are sent back.
 	Current map[string]any
+	// Omit is a field of Current that is not sent back either, such as the id.
+	Omit Field
 	// InPath names the attributes that fill the request's path.
 	InPath []string
 	// AllSecrets sends write-only values even if their versions have not changed.
@@ -64,6 +66,9 @@ func (e encoder) object(a *Attribute, v versions, current map[string]any) map[st
 			m.ReadField.Delete(body)
 			m.Field.Delete(body)
 		}
+	}
+	if a == e.root && e.Omit != nil {
+		e.Omit.Delete(body)
 	}
 	sent := map[string]bool{}
 	for _, m := range a.children {

@@ -19,6 +19,17 @@ func (s *Schema) Agrees(held, remote tftypes.Value, memory Memory) bool {
 	return memory.agreement().holds(s.root, held, remote)
 }
 
+// Disagreements names the top-level attributes for which Agrees does not hold.
+func (s *Schema) Disagreements(held, remote tftypes.Value, memory Memory) []string {
+	var names []string
+	for _, a := range s.root.children {
+		if !memory.agreement().holds(a, Get(held, a.Name), Get(remote, a.Name)) {
+			names = append(names, a.Name)
+		}
+	}
+	return names
+}
+
 // Resembles is Agrees for values that were sent but whose reply was lost, so that the API's form of
 // them is not known yet.
 func (s *Schema) Resembles(sent, remote tftypes.Value) bool {

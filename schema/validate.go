@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -135,4 +136,17 @@ func (v *validator) nameOrPrefix(a *Attribute, name, prefix tftypes.Value) {
 	case Known(name) && Text(name) == "":
 		v.report(PathTo(a.Name), a.Name+" is empty", "It tells this object from others, so it needs at least one character.")
 	}
+}
+
+// Duration reads a positive duration from the attribute at a path.
+func Duration(v tftypes.Value, path ...string) (time.Duration, error) {
+	duration, err := time.ParseDuration(Text(v))
+	if err != nil || duration <= 0 {
+		return 0, &Problem{
+			Path:    PathTo(path...),
+			Summary: "Invalid value for " + strings.Join(path, "."),
+			Detail:  `It must be a positive duration with a unit, such as "30s" or "5m".`,
+		}
+	}
+	return duration, nil
 }
