@@ -1,0 +1,166 @@
+package apiclient
+
+import (
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptrace"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+)
+
+const (
+	// MaxReplyBytes bounds a reply after it is decompressed.
+	MaxReplyBytes = 16 << 20
+	maxRedirects  = 5
+	// stopGrace is how long a write that is under way may still take after a cancellation. Its
+	// reply may hold the id of a new object.
+	stopGrace = 500 * time.Millisecond
+)
+
+// call is one Request through all its attempts. It is the transport of its own http.Client, so
+// that credentials, pace and limits apply to each attempt and to each redirect alike.
+type call struct {
+	client  *Client
+	request Request
+	// path is the URL's path, for messages. The query holds users' values and stays out.
+	path string
+
+	attempts int
+	// outcome is the worst of any attempt: a refusal says nothing about the attempt before it.
+	outcome Outcome
+	// connected, reply and failure describe the last attempt.
+	connected atomic.Bool
+	reply     *Response
+	failure   error
+}
+
+func (x *call) newRequest(ctx context.Context, address string) (*retryablehttp.Request, error) {
+	var body any // retryablehttp takes a nil []byte for an empty body, and only a nil any for none
+	if x.request.Body != nil {
+		body = x.request.Body
+	}
+	request, err := retryablehttp.NewRequestWithContext(ctx, x.request.Method, address, body)
+	if err == nil {
+		x.path = request.URL.EscapedPath()
+	}
+	return request, err
+}
+
+// checkRedirect follows a redirect only within the origin, since credentials go with every request,
+// and follows one of a write only if it keeps the method. net/http would send a GET, whose 200
+// would pass for the write's.
+func (x *call) checkRedirect(next *http.Request, via []*http.Request) error {
+	keepsMethod := next.Response.StatusCode == http.StatusTemporaryRedirect || next.Response.StatusCode == http.StatusPermanentRedirect
+	plainRead := x.request.Effect == Reads && next.Method == x.request.Method
+	if len(via) > maxRedirects || !x.client.sameOrigin(next.URL) || !keepsMethod && !plainRead {
+		return http.ErrUseLastResponse
+	}
+	return nil
+}
+
+// RoundTrip makes one exchange, and a second one if an OAuth2 token turns out to have expired.
+func (x *call) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, token, err := x.authorized(request, "")
+	if err != nil || token == "" || response.StatusCode != http.StatusUnauthorized {
+		return response, err
+	}
+	again := request.Clone(request.Context())
+	if request.GetBody != nil {
+		if again.Body, err = request.GetBody(); err != nil {
+			return nil, err
+		}
+	}
+	response, _, err = x.authorized(again, token)
+	return response, err
+}
+
+func (x *call) authorized(request *http.Request, refused string) (_ *http.Response, token string, err error) {
+	ctx := request.Context()
+	x.connected.Store(false)
+	if err := x.client.gate.wait(ctx); err != nil {
+		return nil, "", err
+	}
+	header := http.Header{}
+	if x.request.Body != nil {
+		header.Set("Content-Type", "application/json")
+	}
+	maps.Copy(header, x.client.header)
+	maps.Copy(header, x.request.Header)
+	if x.client.tokens != nil {
+		if token, err = x.client.tokens.get(ctx, refused); err != nil {
+			return nil, "", err
+		}
+		header.Set("Authorization", "Bearer "+token)
+	}
+
+	start := time.Now()
+	response, err := x.exchange(request, header)
+	x.report(request, start, response, err)
+	return response, token, err
+}
+
+// exchange sends the request once and reads the whole reply, within the timeout and the limit.
+func (x *call) exchange(request *http.Request, header http.Header) (*http.Response, error) {
+	if err := context.Cause(request.Context()); err != nil {
+		return nil, err
+	}
+	ctx, cancel := x.attemptContext(request.Context())
+	defer cancel()
+	request = request.WithContext(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn: func(httptrace.GotConnInfo) { x.connected.Store(true) },
+	}))
+	request.Header = header
+	if host := header.Get("Host"); host != "" {
+		request.Host = host
+	}
+	if header.Get("Idempotency-Key") != "" || header.Get("X-Idempotency-Key") != "" {
+		// net/http trusts the key, and resends by itself when a reused connection drops. Most
+		// APIs ignore the key, so take away the means.
+		request.GetBody = nil
+	}
+
+	response, err := x.client.transport.RoundTrip(request)
+	if err != nil {
+		return nil, x.transportError(ctx, err)
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, MaxReplyBytes+1))
+	if err = errors.Join(err, response.Body.Close()); err != nil {
+		return nil, x.transportError(ctx, err)
+	}
+	if len(body) > MaxReplyBytes {
+		return nil, &LimitError{"the reply is larger than 16 MiB"}
+	}
+	response.Body = http.NoBody
+	x.reply = &Response{Status: response.StatusCode, Header: response.Header, Body: body, url: request.URL, call: x}
+	return response, nil
+}
+
+// attemptContext ends at the timeout, and when the caller's does: for a write, a moment later.
+func (x *call) attemptContext(parent context.Context) (context.Context, context.CancelFunc) {
+	timeout := &TimeoutError{x.client.timeout}
+	if x.request.Effect == Reads {
+		return context.WithTimeoutCause(parent, timeout.After, timeout)
+	}
+	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(parent), timeout.After, timeout)
+	stop := context.AfterFunc(parent, func() {
+		if x.connected.Load() {
+			time.Sleep(stopGrace)
+		}
+		cancel()
+	})
+	return ctx, func() { stop(); cancel() }
+}
+
+// transportError prefers the reason why the attempt was ended to the way in which it broke.
+// net/http may quote a malformed reply, so its text is redacted.
+func (x *call) transportError(ctx context.Context, err error) error {
+	if cause := context.Cause(ctx); cause != nil {
+		return cause
+	}
+	return &NetworkError{Err: err, text: x.client.redactor.excerpt(ctx, []byte(err.Error()))}
+}

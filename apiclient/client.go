@@ -1,0 +1,149 @@
+// Package apiclient talks to one JSON API over HTTP: credentials, retries, pacing, paging, limits
+// and typed errors. Above all it tells its caller whether a write that failed may have happened.
+//
+// It knows nothing of Terraform's values or of kinds.
+package apiclient
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+)
+
+// Client is safe for use by many workers, which share its connections, pace and token.
+type Client struct {
+	base       *url.URL
+	header     http.Header
+	transport  *http.Transport
+	tokens     *tokenSource // nil without OAuth2
+	gate       *gate
+	redactor   *redactor
+	timeout    time.Duration
+	maxRetries int
+	// hasCredentials says whether a 401 calls for setting credentials or for correcting them.
+	hasCredentials bool
+}
+
+// New checks the configuration and makes no request. A mistake is a *ConfigError.
+func New(config Config) (*Client, error) {
+	base, err := parseBaseURL(config.URL)
+	if err != nil {
+		return nil, err
+	}
+	header, err := config.header()
+	if err != nil {
+		return nil, err
+	}
+	tlsConfig, err := config.TLS.config()
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{
+		base:           base,
+		header:         header,
+		transport:      newTransport(tlsConfig),
+		gate:           newGate(config.RequestsPerSecond),
+		redactor:       newRedactor(config, header),
+		timeout:        cmp.Or(config.Timeout, DefaultTimeout),
+		maxRetries:     config.MaxRetries,
+		hasCredentials: header.Get("Authorization") != "" || config.OAuth2 != nil || len(config.Headers) > 0,
+	}
+	if config.OAuth2 != nil {
+		if c.tokens, err = newTokenSource(*config.OAuth2, c); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+// MaxRetries is the number of times that a caller who retries by itself should.
+func (c *Client) MaxRetries() int { return c.maxRetries }
+
+// Effect says what a request does to the API, and so when it may be sent again.
+type Effect int
+
+const (
+	// Once is a write that is sent again only when the API has certainly not acted on it.
+	Once Effect = iota
+	// Idempotent is a write that is also sent again when a connection or a gateway fails.
+	Idempotent
+	// Reads changes nothing.
+	Reads
+)
+
+// EffectOf is the effect that HTTP promises for a method.
+func EffectOf(method string) Effect {
+	switch method {
+	case http.MethodGet, http.MethodHead:
+		return Reads
+	case http.MethodPut, http.MethodDelete:
+		return Idempotent
+	}
+	return Once
+}
+
+// Request is one call of the API.
+type Request struct {
+	Method string
+	// Path is below the base URL, starts with a slash, is escaped, and may have a query.
+	Path   string
+	Effect Effect
+	// Body is JSON, or nil for none.
+	Body []byte
+	// Header adds to the client's. Content-Type is application/json unless it says otherwise.
+	Header http.Header
+	// NoRetry is for a request that the caller can do without.
+	NoRetry bool
+}
+
+// Do sends a request, as often as its effect allows, and returns a reply with a 2xx status.
+// Every error is a *RequestError.
+func (c *Client) Do(ctx context.Context, r Request) (*Response, error) {
+	return c.send(ctx, r, c.resolve(r.Path))
+}
+
+func (c *Client) resolve(path string) string { return strings.TrimRight(c.base.String(), "/") + path }
+
+func (c *Client) send(ctx context.Context, r Request, address string) (*Response, error) {
+	x := &call{client: c, request: r}
+	request, err := x.newRequest(ctx, address)
+	if err != nil {
+		return nil, &RequestError{Method: r.Method, Path: "(invalid path)", Err: withoutURL(err)}
+	}
+	retrying := &retryablehttp.Client{
+		HTTPClient:   &http.Client{Transport: x, CheckRedirect: x.checkRedirect},
+		RetryMax:     c.maxRetries,
+		CheckRetry:   x.checkRetry,
+		Backoff:      func(_, _ time.Duration, attempt int, _ *http.Response) time.Duration { return Backoff(attempt) },
+		ErrorHandler: retryablehttp.PassthroughErrorHandler,
+	}
+	if r.NoRetry {
+		retrying.RetryMax = 0
+	}
+	_, err = retrying.Do(request) //nolint:bodyclose // call.RoundTrip has read and closed it
+	if err = cmp.Or(withoutURL(err), x.failure); err != nil {
+		return nil, &RequestError{Method: r.Method, Path: x.path, Attempts: x.attempts, Outcome: x.outcome, Err: err}
+	}
+	return x.reply, nil
+}
+
+// withoutURL drops the wrapper in which net/http repeats the URL, with the values in its query.
+func withoutURL(err error) error {
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		return wrapper.Err
+	}
+	return err
+}
+
+func (c *Client) sameOrigin(u *url.URL) bool {
+	port := func(u *url.URL) string {
+		return cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
+	}
+	return u.Scheme == c.base.Scheme && strings.EqualFold(u.Hostname(), c.base.Hostname()) && port(u) == port(c.base)
+}

@@ -1,0 +1,138 @@
+package apiclient
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// Outcome says what may have become of a write that failed. The order is from best to worst.
+type Outcome int
+
+const (
+	// NotDone: the request was never sent, or the API refused it.
+	NotDone Outcome = iota
+	// Unknown: the API may have acted. It has finished either way, so a read can tell.
+	Unknown
+	// MayStillHappen: the API may be at work even now, so a read that finds nothing proves nothing.
+	MayStillHappen
+)
+
+// RequestError is any failed request. Err is one of the types below, or why the context ended.
+// No text in any of them holds a secret that the client knows of.
+type RequestError struct {
+	Method, Path string
+	Attempts     int
+	Outcome      Outcome
+	Err          error
+}
+
+func (e *RequestError) Error() string {
+	if e.Attempts > 1 {
+		return fmt.Sprintf("%s %s, after %d attempts: %v", e.Method, e.Path, e.Attempts, e.Err)
+	}
+	return fmt.Sprintf("%s %s: %v", e.Method, e.Path, e.Err)
+}
+
+func (e *RequestError) Unwrap() error { return e.Err }
+
+// OutcomeOf is the outcome of the request behind an error.
+func OutcomeOf(err error) Outcome {
+	if request, ok := errors.AsType[*RequestError](err); ok {
+		return request.Outcome
+	}
+	return NotDone
+}
+
+// StatusError is a reply with a status of 400 or more.
+type StatusError struct {
+	Status  int
+	Excerpt string
+	// Reply is for decisions. It is not redacted, so nothing in it may be shown.
+	Reply *Response
+	// HadCredentials says whether the client has any credentials to send.
+	HadCredentials bool
+}
+
+func (e *StatusError) Error() string {
+	return strings.TrimSuffix(fmt.Sprintf("the API answered %s: %s", statusText(e.Status), e.Excerpt), ": ")
+}
+
+// StatusOf is the status behind an error, or 0 if it is not a StatusError.
+func StatusOf(err error) int {
+	if status, ok := errors.AsType[*StatusError](err); ok {
+		return status.Status
+	}
+	return 0
+}
+
+func statusText(status int) string {
+	return strings.TrimSpace(fmt.Sprint(status, " ", http.StatusText(status)))
+}
+
+// ReplyError is a reply with a good status that is not what was asked for.
+type ReplyError struct {
+	Status      int
+	ContentType string
+	Reason      error
+	Excerpt     string
+}
+
+func (e *ReplyError) Error() string {
+	return fmt.Sprintf("%v (status %s, content type %s): %s", e.Reason, statusText(e.Status), e.ContentType, e.Excerpt)
+}
+
+func (e *ReplyError) Unwrap() error { return e.Reason }
+
+// RedirectError is a redirect, or a link to a next page, that was not followed.
+type RedirectError struct {
+	Status int
+	// Target has no query.
+	Target      string
+	OtherOrigin bool
+}
+
+func (e *RedirectError) Error() string {
+	return fmt.Sprintf("the API answered %s and pointed to %s, which was not followed", statusText(e.Status), e.Target)
+}
+
+// NetworkError is a connection that could not be made, or that broke.
+type NetworkError struct {
+	Err  error
+	text string
+}
+
+func (e *NetworkError) Error() string { return "the connection failed: " + e.text }
+
+func (e *NetworkError) Unwrap() error { return e.Err }
+
+// TimeoutError is an attempt that took longer than Config.Timeout.
+type TimeoutError struct{ After time.Duration }
+
+func (e *TimeoutError) Error() string { return fmt.Sprintf("timed out after %s", e.After) }
+
+// LimitError is a reply or a listing that is too large, too deep or endless.
+type LimitError struct{ Reason string }
+
+func (e *LimitError) Error() string { return e.Reason + ", which is the provider's limit" }
+
+// RetryAfterError is a Retry-After of more than MaxRetryAfter.
+type RetryAfterError struct {
+	Status int
+	Wait   time.Duration
+}
+
+func (e *RetryAfterError) Error() string {
+	return fmt.Sprintf("the API answered %s with a Retry-After of %s, and the provider waits at most %s",
+		statusText(e.Status), e.Wait.Round(time.Second), MaxRetryAfter)
+}
+
+// TokenError is a failure to get an OAuth2 token. The request itself was not sent.
+type TokenError struct {
+	Reason    string
+	temporary bool
+}
+
+func (e *TokenError) Error() string { return "no OAuth2 token: " + e.Reason }

@@ -1,0 +1,140 @@
+package apiclient
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// MaxRetryAfter is the longest Retry-After that is waited for.
+const MaxRetryAfter = 5 * time.Minute
+
+// checkRetry judges an attempt: what failed, whether the API may have acted, and whether to go on.
+func (x *call) checkRetry(ctx context.Context, _ *http.Response, err error) (bool, error) {
+	x.attempts++
+	var outcome Outcome
+	var retry bool
+	if x.failure = withoutURL(err); x.failure != nil {
+		outcome, retry = x.judgeError(x.failure)
+	} else {
+		outcome, retry = x.judgeStatus(x.reply.Status)
+		x.failure = x.reply.failure(ctx)
+		if tooLong := x.obeyRetryAfter(); tooLong != nil {
+			x.failure, retry = tooLong, false
+		}
+	}
+	if x.request.Effect != Reads {
+		x.outcome = max(x.outcome, outcome)
+	}
+	return retry && ctx.Err() == nil, nil
+}
+
+func (x *call) judgeError(err error) (outcome Outcome, retry bool) {
+	if token, ok := errors.AsType[*TokenError](err); ok {
+		return NotDone, token.temporary
+	}
+	switch {
+	case IsTLS(err):
+		return NotDone, false
+	case !x.connected.Load():
+		dns, ok := errors.AsType[*net.DNSError](err)
+		return NotDone, !ok || !dns.IsNotFound
+	case is[*LimitError](err):
+		return Unknown, false
+	case is[*NetworkError](err):
+		return Unknown, x.request.Effect != Once
+	}
+	// We stopped waiting. The API has not, and a write that is only slow must not be repeated.
+	return MayStillHappen, x.request.Effect == Reads
+}
+
+func (x *call) judgeStatus(status int) (outcome Outcome, retry bool) {
+	effect := x.request.Effect
+	switch {
+	case status == http.StatusTooManyRequests:
+		return NotDone, true
+	case status == http.StatusRequestTimeout:
+		return NotDone, effect != Once
+	case status == http.StatusSeeOther || status == http.StatusFound && x.pointsBelow(): // as to a form that was accepted
+		return Unknown, false
+	case status < 500 || status == http.StatusNotImplemented:
+		return NotDone, false
+	case status == http.StatusBadGateway || status == http.StatusServiceUnavailable:
+		return Unknown, effect != Once
+	case status == http.StatusGatewayTimeout:
+		return MayStillHappen, effect == Reads
+	}
+	// The API itself failed on this request, and would fail on the same write again.
+	return Unknown, effect == Reads
+}
+
+// pointsBelow reports whether the reply's Location is inside the collection that was written to.
+func (x *call) pointsBelow() bool {
+	target, err := x.reply.url.Parse(x.reply.Header.Get("Location"))
+	collection := strings.TrimSuffix(x.reply.url.Path, "/") + "/"
+	return err == nil && strings.HasPrefix(target.Path, collection) && target.Path != collection
+}
+
+// obeyRetryAfter holds back every worker, not only the one that was told.
+func (x *call) obeyRetryAfter() error {
+	if x.reply.Status != http.StatusTooManyRequests && x.reply.Status != http.StatusServiceUnavailable {
+		return nil
+	}
+	wait := retryAfter(x.reply.Header, time.Now())
+	if wait > MaxRetryAfter {
+		return &RetryAfterError{Status: x.reply.Status, Wait: wait}
+	}
+	x.client.gate.pause(wait)
+	return nil
+}
+
+// retryAfter reads seconds or a date. A date counts from the server's own clock, if it gives that.
+func retryAfter(header http.Header, now time.Time) time.Duration {
+	text := header.Get("Retry-After")
+	if seconds, err := strconv.ParseFloat(text, 64); (err == nil || errors.Is(err, strconv.ErrRange)) && seconds > 0 {
+		return time.Duration(min(seconds, 1e9) * float64(time.Second))
+	}
+	until, err := http.ParseTime(text)
+	if err != nil {
+		return 0
+	}
+	if date, err := http.ParseTime(header.Get("Date")); err == nil {
+		now = date
+	}
+	return max(until.Sub(now), 0)
+}
+
+// Backoff is the wait after a failed attempt, counted from 0: a quarter of a second, doubling up to
+// eight, each within half of that at random so that workers that failed together part.
+func Backoff(attempt int) time.Duration {
+	wait := 250 * time.Millisecond << min(attempt, 5)
+	return wait/2 + rand.N(wait)
+}
+
+// Sleep waits, or returns why the context ended.
+func Sleep(ctx context.Context, wait time.Duration) error {
+	select {
+	case <-ctx.Done():
+	case <-time.After(wait):
+	}
+	return context.Cause(ctx)
+}
+
+// IsTLS reports whether one side refused the other's certificate or protocol. No request was
+// accepted then, and trying again will not help.
+func IsTLS(err error) bool {
+	operation, ok := errors.AsType[*net.OpError](err)
+	alert := ok && operation.Op == "remote error" // crypto/tls exports no type for the peer's alert
+	return alert || is[*tls.CertificateVerificationError](err) || is[tls.RecordHeaderError](err)
+}
+
+func is[T error](err error) bool {
+	_, ok := errors.AsType[T](err)
+	return ok
+}
