@@ -24,6 +24,9 @@ type Kind struct {
 	Listing, Query *schema.Schema
 	// Identity names the parts of an object's identity: the placeholders of ObjectPath.
 	Identity []string
+
+	// entry is the schema of one of Listing's objects.
+	entry *schema.Schema
 }
 
 // NewKind derives a kind from a definition that is free of mistakes. Package kindfile checks those
@@ -34,6 +37,7 @@ func NewKind(d Definition) *Kind {
 	k.Resource = schema.New(k.Description, k.resourceAttributes()...)
 	k.Lookup = k.lookupSchema()
 	if k.List != nil {
+		k.entry = schema.New("", k.reported(true)...)
 		k.Query, k.Listing = k.listSchemas()
 	}
 	return k
@@ -77,6 +81,8 @@ func (o Operation) or(method string, path Template) Operation {
 // the address, and the id attribute only repeats it.
 func (k *Kind) serverAddressed() bool { return slices.Contains(k.Identity, AttrID) }
 
+const protectDescription = "While the state holds `true`, a destroy or replacement fails. Turning it off takes its own apply."
+
 func (k *Kind) resourceAttributes() []*schema.Attribute {
 	all := []*schema.Attribute{{
 		Name: AttrID, Type: tftypes.String, Computed: true, Local: true,
@@ -88,7 +94,7 @@ func (k *Kind) resourceAttributes() []*schema.Attribute {
 	if !slices.ContainsFunc(all, func(a *schema.Attribute) bool { return a.Name == AttrProtect }) {
 		all = append(all, &schema.Attribute{
 			Name: AttrProtect, Type: tftypes.Bool, Optional: true, Local: true,
-			Description: "While the state holds `true`, a destroy or replacement fails. Turning it off takes its own apply.",
+			Description: protectDescription,
 		})
 	}
 	if k.Unique != "" {

@@ -1,0 +1,121 @@
+package items
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strings"
+
+	"terraform-provider-custom/schema"
+)
+
+// peerObject is what another provider's state says of an object.
+type peerObject struct {
+	// path is the object's, below that provider's base URL.
+	path string
+	// sent is the body that it last wrote, and reply the one that it last read.
+	sent, reply any
+}
+
+var peers = map[string]func(state []byte) (peerObject, error){
+	"restapi_object":   fromRestapi,
+	"restful_resource": fromRestful,
+}
+
+// Move takes an object over from the state of a generic REST provider, for a moved block. The
+// provider is not configured then, so this makes no request. The result is like an import's.
+func (k *Kind) Move(sourceType string, state []byte) (Object, error) {
+	read, known := peers[sourceType]
+	if !known {
+		return Object{}, k.cannotMove(sourceType, "A moved block works from restapi_object and restful_resource.")
+	}
+	peer, err := read(state)
+	if err != nil {
+		return Object{}, k.cannotMove(sourceType, "Its state does not have the form that this provider knows.")
+	}
+	fields := k.unwrap(peer.reply)
+	address, ok := k.peerAddress(peer.path, fields)
+	if !ok {
+		return Object{}, k.cannotMove(sourceType, fmt.Sprintf("Its path %q is not one of %s, which is at %s.", peer.path, k.TypeName(), k.ObjectPath))
+	}
+	object, err := k.Import(address)
+	if err != nil {
+		return object, err
+	}
+	if body, _ := k.RequestEnvelope.Get(peer.sent); body != nil {
+		object.State = k.Resource.Recall(object.State, body)
+	}
+	// The stored reply is only a head start for -refresh=false. The read that follows is the judge.
+	if value, err := k.Resource.Decode(fields); err == nil && fields != nil {
+		object.State = k.Resource.Refresh(object.State, value, object.Private.Memory)
+	}
+	return object, nil
+}
+
+// peerAddress accepts only a path of this kind: with another's id, a later destroy would hit a stranger.
+func (k *Kind) peerAddress(path string, fields map[string]any) (Address, bool) {
+	for _, t := range []Template{k.ObjectPath, k.Read.Path, k.Update.Path, k.Delete.Path} {
+		if parts, ok := t.match("/" + strings.TrimPrefix(path, "/")); ok {
+			address := k.addressIn(fields, Address{})
+			maps.Copy(address, parts)
+			return address, k.located(address)
+		}
+	}
+	return nil, false
+}
+
+func (k *Kind) cannotMove(sourceType, reason string) error {
+	return &schema.Problem{
+		Summary: fmt.Sprintf("This %s cannot be moved to %s", sourceType, k.TypeName()),
+		Detail:  reason + "\n\nUse a removed block with destroy = false, and an import block, instead.",
+	}
+}
+
+// fromRestapi reads the state of Mastercard/restapi, which holds bodies as JSON text.
+func fromRestapi(state []byte) (peerObject, error) {
+	var stored struct {
+		ID       string `json:"id"`
+		Path     string `json:"path"`
+		ReadPath string `json:"read_path"`
+		Data     string `json:"data"`
+		Response string `json:"api_response"`
+	}
+	if err := json.Unmarshal(state, &stored); err != nil {
+		return peerObject{}, err
+	}
+	template := cmp.Or(Template(stored.ReadPath), Template(stored.Path).Child("{id}"))
+	path, err := Address{AttrID: stored.ID}.fill(template)
+	return peerObject{path: path, sent: lenientJSON([]byte(stored.Data)), reply: lenientJSON([]byte(stored.Response))}, err
+}
+
+// fromRestful reads the state of magodo/restful, whose id is the path and whose bodies are values of
+// any type, which Terraform stores as a value beside its type.
+func fromRestful(state []byte) (peerObject, error) {
+	type dynamic struct {
+		Value json.RawMessage `json:"value"`
+	}
+	var stored struct {
+		ID              string  `json:"id"`
+		Body            dynamic `json:"body"`
+		Output          dynamic `json:"output"`
+		SensitiveOutput dynamic `json:"sensitive_output"`
+	}
+	err := json.Unmarshal(state, &stored)
+	peer := peerObject{path: stored.ID, sent: lenientJSON(stored.Body.Value), reply: lenientJSON(stored.Output.Value)}
+	if peer.reply == nil {
+		peer.reply = lenientJSON(stored.SensitiveOutput.Value)
+	}
+	return peer, err
+}
+
+// lenientJSON is nil for a body that is absent or not JSON. The move does not depend on one.
+func lenientJSON(text []byte) (document any) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if decoder.Decode(&document) != nil {
+		return nil
+	}
+	return document
+}

@@ -1,0 +1,123 @@
+package items
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/schema"
+)
+
+// A create whose outcome is unknown is first looked up at once. If that settles nothing it is saved
+// as pending: a tainted state with a null id and the values that were sent. Terraform then offers it
+// to a read or a delete before it creates again, and those look it up.
+
+// recover looks for the object after a create that may have happened. Unless absent is true, the
+// result is final.
+func (n *creation) recover(ctx context.Context, failure error) (_ Result, absent bool, _ error) {
+	found, err := (*remote)(nil), errNoLookup
+	if n.checked {
+		found, err = patiently(ctx, n.planned, n.find)
+	}
+	var result Result
+	switch {
+	case err != nil:
+		result, err = n.unknown(failure, err)
+	case found == nil:
+		return result, true, nil
+	case !n.ours(n.planned, found):
+		result, err = n.nothing(n.rival(found, failure))
+	case n.Wait != nil && n.Wait.Path != "" && !errors.As(failure, new(*apiclient.ReplyError)):
+		result, err = n.incomplete(found.address, failure) // the task was in the lost reply
+	default:
+		result, err = n.finish(ctx, found.address, nil)
+	}
+	return result, false, err
+}
+
+// ours reports whether an object found under a name that was free is the one that we sent, and not
+// one that somebody else made in the same moment.
+func (k *Kind) ours(sent tftypes.Value, found *remote) bool {
+	if address := k.addressOf(sent); !k.serverAddressed() && k.located(address) && k.id(address) != k.id(found.address) {
+		return false
+	}
+	generated := schema.Known(schema.Get(sent, k.Unique+PrefixSuffix))
+	return generated || k.Resource.Resembles(sent, found.value)
+}
+
+// surelyAbsent reports whether finding nothing after this failure proves that nothing was made.
+func (n *creation) surelyAbsent(failure error) bool {
+	_, redirected := errors.AsType[*apiclient.RedirectError](failure)
+	renames := n.Unique != "" && n.Resource.Attribute(n.Unique).Normalized
+	return apiclient.OutcomeOf(failure) != apiclient.MayStillHappen && apiclient.StatusOf(failure) != http.StatusConflict &&
+		!redirected && !renames && n.Wait == nil
+}
+
+// unknown saves the create as pending.
+func (n *creation) unknown(failure, lookup error) (Result, error) {
+	next := "The next plan or apply looks for it, and creates it only if it is not there."
+	if errors.Is(lookup, errNoLookup) || !n.checked {
+		next = "The provider cannot look it up on this API, and will not risk a duplicate.\n\n" + n.byHand()
+	} else if lookup != nil && !errors.Is(lookup, context.Canceled) {
+		next = fmt.Sprintf("Looking for it failed too: %v\n\n%s", lookup, next)
+	}
+	saved := Object{n.Resource.NullUnknowns(n.planned), Private{Unchecked: !n.checked}}
+	return Result{Object: saved}, &schema.Problem{
+		Summary: fmt.Sprintf("It is not known whether the %s was created", n.Name),
+		Cause:   failure,
+		Detail:  "It is in the state without an id, marked as tainted. " + next,
+	}
+}
+
+func (k *Kind) byHand() string {
+	return fmt.Sprintf("Check by hand whether it exists. Remove the entry with `terraform state rm %[1]s.NAME`. "+
+		"If it exists, import it with `terraform import %[1]s.NAME ID`; if not, apply again.", k.TypeName())
+}
+
+// findPending returns the object of a pending create, or nil if there is none of ours.
+func (c *Collection) findPending(ctx context.Context, prior Object) (*remote, error) {
+	found, err := (*remote)(nil), errNoLookup
+	if !prior.Private.Unchecked {
+		found, err = patiently(ctx, prior.State, c.find)
+	}
+	switch {
+	case errors.Is(err, errNoLookup):
+		return nil, &schema.Problem{
+			Summary: fmt.Sprintf("It is not known whether this %s exists", c.Name),
+			Detail:  "An earlier create got no clear answer, and the provider cannot look it up on this API.\n\n" + c.byHand(),
+		}
+	case err != nil:
+		return nil, &schema.Problem{
+			Summary: fmt.Sprintf("It is not known whether this %s exists", c.Name),
+			Cause:   err,
+			Detail:  "An earlier create got no clear answer, and looking for it has failed. Try again when the API answers.\n\nOr: " + c.byHand(),
+		}
+	case found == nil || !c.ours(prior.State, found):
+		return nil, nil // the create that follows meets a rival, and offers the import
+	}
+	return found, nil
+}
+
+func (c *Collection) readPending(ctx context.Context, prior Object) (Result, error) {
+	found, err := c.findPending(ctx, prior)
+	if err != nil {
+		return Result{Object: prior}, err
+	}
+	if found == nil {
+		return Result{Object: Object{State: c.Resource.Null()}}, nil
+	}
+	sent, err := c.withAddress(c.Resource, prior.State, found.address)
+	if err != nil {
+		return Result{Object: prior}, c.failed("read", err)
+	}
+	memory := c.Resource.Settle(sent, found.value, schema.Memory{}).Memory // the forms that the create would have seen
+	return Result{Object{c.Resource.Refresh(sent, found.value, memory), Private{Memory: memory}}, []*schema.Problem{{
+		Summary: fmt.Sprintf("The %s of an unfinished create was found", c.Name),
+		Detail: fmt.Sprintf("It has the id %q. While it is tainted, Terraform plans to replace it. "+
+			"To keep it instead, run `terraform untaint` on it.", c.id(found.address)),
+	}}}, nil
+}

@@ -1,0 +1,105 @@
+package items
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/schema"
+)
+
+// Validate checks the configuration of a resource.
+func (k *Kind) Validate(config tftypes.Value, writeOnlyAllowed bool) error {
+	problems := []error{k.Resource.Validate(config, writeOnlyAllowed)}
+	for _, a := range k.Resource.Attributes() {
+		if v := schema.Get(config, a.Name); a.InPath && schema.Known(v) {
+			if _, err := (Address{a.Name: schema.Text(v)}).fill(Template("/{" + a.Name + "}")); err != nil && a.InAddress {
+				problems = append(problems, &schema.Problem{
+					Path: schema.PathTo(a.Name), Summary: "Invalid value for " + a.Name,
+					Detail: `It goes into the object's path, so it cannot be empty, nor have "." or ".." as a segment.`,
+				})
+			}
+		}
+	}
+	if k.Wait != nil {
+		for _, operation := range timedOperations {
+			_, err := waitLimit(config, operation)
+			problems = append(problems, err)
+		}
+	}
+	return errors.Join(problems...)
+}
+
+const defaultWait = 20 * time.Minute
+
+func waitLimit(object tftypes.Value, operation string) (time.Duration, error) {
+	v := schema.Get(schema.Get(object, AttrTimeouts), operation)
+	if !schema.Known(v) {
+		return defaultWait, nil
+	}
+	return schema.Duration(v, AttrTimeouts, operation)
+}
+
+// Refusal is a reason why an object must not be replaced.
+type Refusal string
+
+const (
+	refusalProtected Refusal = "protected"
+	refusalAdoption  Refusal = "adoption"
+)
+
+// Change is a planned change.
+type Change struct {
+	Object
+	Replace []*tftypes.AttributePath
+}
+
+// Plan plans a create, when the prior state is null, a destroy, when config is, or an update.
+// It makes no request.
+//
+// A replacement is planned twice: with the prior state, and then as a create with the first plan's
+// private data. After -replace or replace_triggered_by, the first plan looks like any other and the
+// second like a create. So the first notes what stands against a replacement, in case one follows.
+func (k *Kind) Plan(prior Object, config tftypes.Value) (Change, error) {
+	protected := schema.True(schema.Get(prior.State, AttrProtect))
+	switch {
+	case config.IsNull() && protected:
+		return Change{}, k.protected("destroyed")
+	case config.IsNull(): // Terraform's rule: a destroy plan is null
+		return Change{Object: Object{State: config, Private: prior.Private}}, nil
+	case prior.State.IsNull() && prior.Private.Refusal != "":
+		return Change{}, k.refuse(prior.Private.Refusal)
+	case prior.State.IsNull():
+		prior.Private = Private{}
+	}
+
+	plan, err := k.Resource.Plan(prior.State, config, prior.Private.Memory)
+	change := Change{Object{plan.State, prior.Private}, plan.Replace}
+	switch {
+	case protected:
+		change.Private.Refusal = refusalProtected
+	case k.wouldAdoptItself(prior.State, config):
+		change.Private.Refusal = refusalAdoption
+	}
+	return change, err
+}
+
+func (k *Kind) wouldAdoptItself(prior, config tftypes.Value) bool {
+	name := schema.Get(config, k.Unique)
+	return schema.True(schema.Get(config, AttrAdopt)) && schema.Known(name) && schema.Equal(name, schema.Get(prior, k.Unique))
+}
+
+func (k *Kind) refuse(reason Refusal) error {
+	if reason == refusalProtected {
+		return k.protected("replaced")
+	}
+	return &schema.Problem{
+		Path:    schema.PathTo(AttrAdopt),
+		Summary: fmt.Sprintf("This %s cannot be replaced while %s is on", k.Name, AttrAdopt),
+		Detail: fmt.Sprintf("The new %[1]s would have the same %[2]s. Under create_before_destroy it would adopt the old one, "+
+			"which Terraform then destroys.\n\nRemove %[3]s, which has done its work, or use %[2]s%[4]s instead of %[2]s.",
+			k.Name, k.Unique, AttrAdopt, PrefixSuffix),
+	}
+}
