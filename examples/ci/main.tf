@@ -1,0 +1,22 @@
+# The configuration that smoke-test.sh checks. Change the database's startup_script, or rename its
+# block, and the check fails.
+
+terraform {
+  required_providers {
+    custom = { source = "local/custom", version = "0.1.0" }
+  }
+}
+
+# With no api_url here, the provider uses the local API that "customctl run" starts.
+provider "custom" {}
+
+resource "custom_item" "database" {
+  name           = "orders"
+  description    = "Holds the orders"
+  startup_script = "init --encoding utf8"
+}
+
+resource "custom_item" "app" {
+  name  = "shop"
+  links = { database = custom_item.database.id }
+}
