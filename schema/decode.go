@@ -88,6 +88,9 @@ func (a *Attribute) decodeMap(object map[string]any) (v tftypes.Value, err error
 
 func (a *Attribute) decodeArray(array []any) (v tftypes.Value, err error) {
 	if a.typ.Is(tftypes.Tuple{}) && len(array) != len(a.children) {
+		if len(array) == 0 {
+			return a.null(), nil
+		}
 		return v, &TypeError{Attribute: a.label, Want: fmt.Sprint(len(a.children)), Got: fmt.Sprintf("%d elements", len(array))}
 	}
 	elements := make([]tftypes.Value, len(array))
@@ -96,14 +99,10 @@ func (a *Attribute) decodeArray(array []any) (v tftypes.Value, err error) {
 			return v, err
 		}
 	}
-	if a.shape == shapeSet { // tftypes would keep duplicates
-		seen := map[string]bool{}
-		elements = slices.DeleteFunc(elements, func(element tftypes.Value) bool {
-			text := canonical(element)
-			repeated := seen[text]
-			seen[text] = true
-			return repeated
-		})
+	// tftypes would keep duplicates. Elements that only look alike, because what tells them apart
+	// is never read, must all stay.
+	if a.shape == shapeSet && !a.element(0).contains((*Attribute).neverRead) {
+		elements = distinct(elements)
 	}
 	return tftypes.NewValue(a.typ, elements), nil
 }

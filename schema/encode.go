@@ -92,7 +92,7 @@ func (e encoder) object(a *Attribute, v versions, current map[string]any) map[st
 func (e encoder) member(object, m *Attribute, of versions, current any) (any, bool) {
 	v := of.member(m.Name)
 	switch {
-	case m.Local, e.Merges && m.ForcesReplacement:
+	case m.Local, e.Merges && m.ForcesReplacement && Known(of.prior):
 		return nil, false
 	case object == e.root && slices.Contains(e.InPath, m.Name) && !m.InBody && (!e.updates || Equal(v.prior, v.planned)):
 		return nil, false

@@ -23,7 +23,7 @@ type Plan struct {
 func (s *Schema) Plan(prior, config tftypes.Value, memory Memory) (Plan, error) {
 	wanted := s.wanted(prior, config)
 	if prior.IsNull() {
-		return Plan{State: planner{}.object(s.root, prior, wanted, nil)}, nil
+		return Plan{State: planner{writes: true}.object(s.root, prior, wanted, nil)}, nil
 	}
 	replace, err := s.replacements(prior, wanted, memory)
 	writes := len(replace) > 0 || !needsNoWrite.holds(s.root, prior, wanted)
@@ -50,15 +50,7 @@ func leftToProvider(a *Attribute, wanted tftypes.Value) bool {
 // wanted is the configuration with its defaults, and with the name that a prefix stands for:
 // the current one if that starts with the prefix, and otherwise one not known until apply.
 func (s *Schema) wanted(prior, config tftypes.Value) tftypes.Value {
-	wanted := config
-	if s.root.contains(func(a *Attribute) bool { return a.Default != nil }) {
-		wanted = s.root.rewrite(config, func(a *Attribute, v tftypes.Value) tftypes.Value {
-			if v.IsNull() && a.Default != nil {
-				return *a.Default
-			}
-			return v
-		})
-	}
+	wanted := s.root.withDefaults(config)
 	if a := s.completed(config); a != nil {
 		prefix, current := Get(config, a.Prefix), Get(prior, a.Name)
 		if !prefix.IsKnown() || current.IsNull() || !strings.HasPrefix(Text(current), Text(prefix)) {
@@ -67,6 +59,18 @@ func (s *Schema) wanted(prior, config tftypes.Value) tftypes.Value {
 		wanted = With(wanted, a.Name, current)
 	}
 	return wanted
+}
+
+func (a *Attribute) withDefaults(config tftypes.Value) tftypes.Value {
+	if !a.contains(func(inner *Attribute) bool { return inner.Default != nil }) {
+		return config
+	}
+	return a.rewrite(config, func(inner *Attribute, v tftypes.Value) tftypes.Value {
+		if v.IsNull() && inner.Default != nil {
+			return *inner.Default
+		}
+		return v
+	})
 }
 
 // completed returns the attribute that this configuration leaves to its prefix, if any.
@@ -94,7 +98,7 @@ func (p planner) object(a *Attribute, prior, wanted tftypes.Value, outer *scope)
 			return m.null()
 		case !m.Computed || !want.IsNull():
 			return p.value(m, was, want, here)
-		case prior.IsNull(), p.writes && here.changes(m, nil):
+		case p.writes && (prior.IsNull() || here.changes(m, nil)):
 			return m.unknown()
 		case p.writes && m.hasComputed:
 			// The value stays, but for inner attributes that say that they change.
@@ -108,7 +112,7 @@ func (p planner) object(a *Attribute, prior, wanted tftypes.Value, outer *scope)
 // value plans something configured. Only the computed attributes inside it are ours to decide, and
 // they stay known where it is sure that they belong to the same element as before.
 func (p planner) value(a *Attribute, prior, wanted tftypes.Value, outer *scope) tftypes.Value {
-	if a.Nesting == "" || !Known(wanted) {
+	if a.Nesting == "" || !Known(wanted) || a.shape == shapeSet && !a.hasComputed {
 		return wanted
 	}
 	switch a.shape {
@@ -137,8 +141,11 @@ func (p planner) sameElements(a *Attribute, priors, wanted []tftypes.Value) []in
 	}
 	if a.shape == shapeSet {
 		partner := sameElement.pair(a, priors, wanted)
-		if !p.writes {
-			partner = pairRest(partner, len(priors))
+		switch {
+		case !p.writes:
+			return pairRest(partner, len(priors))
+		case len(priors) != len(wanted) || slices.Contains(partner, unpaired):
+			return beyondDoubt(a.element(0), priors, wanted, partner)
 		}
 		return partner
 	}
@@ -146,6 +153,31 @@ func (p planner) sameElements(a *Attribute, priors, wanted []tftypes.Value) []in
 	for i := range wanted {
 		if partner[i] = i; i >= len(priors) || !same.holds(a.element(0), priors[i], wanted[i]) {
 			partner[i] = unpaired
+		}
+	}
+	return partner
+}
+
+// beyondDoubt keeps the pairs of a changed set in which neither side could go with another element,
+// whatever the unknowns turn out to be. The plan at apply must find the same pairs, and two elements
+// that took after the same prior one would become one.
+func beyondDoubt(element *Attribute, priors, wanted []tftypes.Value, partner []int) []int {
+	possible := likeness{nullIsEmpty: true, excused: func(a *Attribute, prior, want tftypes.Value) bool {
+		mayShrink := a.shape == shapeSet && !want.IsFullyKnown()
+		return !want.IsKnown() || mayShrink || sameElement.excused(a, prior, want)
+	}}
+	suitors, choices := make([]int, len(priors)), make([]int, len(wanted))
+	for y, want := range wanted {
+		for x, prior := range priors {
+			if possible.holds(element, prior, want) {
+				suitors[x]++
+				choices[y]++
+			}
+		}
+	}
+	for y, x := range partner {
+		if x != unpaired && (suitors[x] > 1 || choices[y] > 1) {
+			partner[y] = unpaired
 		}
 	}
 	return partner

@@ -67,10 +67,20 @@ func (v *validator) value(a *Attribute, value tftypes.Value, path lazyPath) {
 			v.value(a.element(0), element, func() *tftypes.AttributePath { return path().WithElementKeyInt(i) })
 		}
 	case a.Nesting == Set: // the protocol has no path to an element, and ends the path at the set
+		if a.repeatsAnElement(value) {
+			v.report(path(), "Two elements of "+a.label+" are the same", "They differ only in that one spells out a default. Remove one of them.")
+		}
 		for _, element := range Elements(value) {
 			v.value(a.element(0), element, func() *tftypes.AttributePath { return path().WithElementKeyValue(element) })
 		}
 	}
+}
+
+// repeatsAnElement reports whether the defaults make two elements of a set equal. Terraform would
+// merge them, and then find that the plan has fewer elements than the configuration.
+func (a *Attribute) repeatsAnElement(set tftypes.Value) bool {
+	known := slices.DeleteFunc(slices.Clone(Elements(a.withDefaults(set))), func(v tftypes.Value) bool { return !v.IsFullyKnown() })
+	return len(distinct(known)) < len(known)
 }
 
 // broken completes "It must ..." with the first constraint that the value breaks, if any.

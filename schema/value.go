@@ -106,6 +106,17 @@ func canonical(v tftypes.Value) string {
 	return Text(v)
 }
 
+// distinct returns the values without repeats.
+func distinct(values []tftypes.Value) []tftypes.Value {
+	first, seen := make([]tftypes.Value, 0, len(values)), map[string]bool{}
+	for _, v := range values {
+		if text := canonical(v); !seen[text] {
+			first, seen[text] = append(first, v), true
+		}
+	}
+	return first
+}
+
 // in picks the attribute's value from the members of its object. A missing one is null.
 func (a *Attribute) in(members map[string]tftypes.Value) tftypes.Value {
 	return a.orNull(members[a.Name])
