@@ -1,0 +1,83 @@
+// Package record is the format of a trace: one Call a line, as JSON. The format is released, and
+// docs/guides/trace.md describes it. A field may be added; any other change needs a new Version.
+// The package knows nothing of the protocol's libraries, nor of how a trace is shown.
+package record
+
+import "time"
+
+// Version is the format that this release writes.
+const Version = 1
+
+// Opening is how every line starts, in every version.
+const Opening = `{"trace":`
+
+// Call is one finished RPC.
+type Call struct {
+	Version int `json:"trace"`
+	// Process is random, because the system reuses a PID. ParentPID is Terraform's.
+	Process   string `json:"process"`
+	PID       int    `json:"pid"`
+	ParentPID int    `json:"parent_pid"`
+
+	RPC string `json:"rpc"`
+	// Type names the resource, data source, action or function.
+	Type         string    `json:"type,omitempty"`
+	Start        time.Time `json:"start"`
+	Microseconds int64     `json:"duration_us"`
+
+	Request  Fields `json:"request,omitempty"`
+	Response Fields `json:"response,omitempty"`
+	// Events are the first messages of a stream. MoreEvents counts the rest.
+	Events      []Fields     `json:"events,omitempty"`
+	MoreEvents  int          `json:"more_events,omitempty"`
+	Diagnostics []Diagnostic `json:"diagnostics,omitempty"`
+	HTTP        []Exchange   `json:"http,omitempty"`
+	// Error says why the call has no response at all.
+	Error string `json:"error,omitempty"`
+}
+
+// Fields are a message's fields under the protocol's names. Each is JSON as encoding/json decodes
+// it with UseNumber, in which a Marker stands for what JSON cannot say.
+type Fields map[string]any
+
+// The severities of a Diagnostic.
+const (
+	SeverityError   = "error"
+	SeverityWarning = "warning"
+)
+
+// Diagnostic is an error or a warning for the user.
+type Diagnostic struct {
+	Severity string `json:"severity"`
+	Summary  string `json:"summary"`
+	Detail   string `json:"detail,omitempty"`
+	// Path holds names, keys and indexes.
+	Path []any `json:"path,omitempty"`
+}
+
+// Exchange is one HTTP request that a call made.
+type Exchange struct {
+	Method string `json:"method"`
+	Path   string `json:"path"`
+	// Status is 0 if no reply came, and then Error says why.
+	Status       int       `json:"status,omitempty"`
+	Error        string    `json:"error,omitempty"`
+	Start        time.Time `json:"start"`
+	Microseconds int64     `json:"duration_us"`
+}
+
+// Duration is how long the provider took.
+func (c *Call) Duration() time.Duration { return time.Duration(c.Microseconds) * time.Microsecond }
+
+// End is when the provider had answered.
+func (c *Call) End() time.Time { return c.Start.Add(c.Duration()) }
+
+// Failed reports whether Terraform took the call as an error.
+func (c *Call) Failed() bool {
+	for _, d := range c.Diagnostics {
+		if d.Severity == SeverityError {
+			return true
+		}
+	}
+	return c.Error != ""
+}

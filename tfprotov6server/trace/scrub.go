@@ -1,0 +1,102 @@
+package trace
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"terraform-provider-custom/tfprotov6server/trace/record"
+)
+
+const (
+	scrubbed = "(sensitive)"
+	// shortestScrubbed keeps a secret such as "1" from garbling every text, which would also give it away.
+	shortestScrubbed = 4
+)
+
+// userinfo is the user and password of a URL, which no schema marks. It reaches to the last "@"
+// before the path, as net/url reads it.
+var userinfo = regexp.MustCompile(`://[^/\s]*@`)
+
+// scrubber masks the copies of secrets: in an id, a path, an error, or a field where an API echoes one.
+type scrubber struct{ *strings.Replacer }
+
+func newScrubber(secrets []string) scrubber {
+	var spellings []string
+	for _, secret := range secrets {
+		if secret = strings.TrimSpace(secret); len(secret) >= shortestScrubbed {
+			quoted := strconv.Quote(secret)
+			spellings = append(spellings, secret, quoted[1:len(quoted)-1], url.PathEscape(secret), url.QueryEscape(secret))
+		}
+	}
+	// The longest first, or a secret that starts with another would keep its end.
+	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	var pairs []string
+	for _, spelling := range slices.Compact(spellings) {
+		pairs = append(pairs, spelling, scrubbed)
+	}
+	return scrubber{strings.NewReplacer(pairs...)}
+}
+
+func (s scrubber) text(text string) string {
+	text = s.Replace(text)
+	if !strings.Contains(text, "@") {
+		return text
+	}
+	return userinfo.ReplaceAllLiteralString(text, "://"+scrubbed+"@")
+}
+
+func (s scrubber) value(value any) any {
+	switch value := value.(type) {
+	case string:
+		return s.text(value)
+	case []any:
+		for i, element := range value {
+			value[i] = s.value(element)
+		}
+	case map[string]any:
+		if record.MarkerOf(value) == "" {
+			s.fields(value)
+		}
+	}
+	return value
+}
+
+func (s scrubber) fields(fields map[string]any) {
+	for name, value := range fields {
+		fields[name] = s.value(value)
+	}
+}
+
+// scrub comes last, when the secrets of both request and response are known.
+func (l *line) scrub(credentials []string) {
+	s := newScrubber(slices.Concat(credentials, l.secrets))
+	for _, fields := range append([]record.Fields{l.Request, l.Response}, l.Events...) {
+		for name, value := range fields {
+			if name != requiresReplace { // names of attributes, which the reader matches with the values
+				fields[name] = s.value(value)
+			}
+		}
+	}
+	for i, d := range l.Diagnostics {
+		l.Diagnostics[i].Summary, l.Diagnostics[i].Detail = s.text(d.Summary), s.text(d.Detail)
+	}
+	for i, e := range l.HTTP {
+		l.HTTP[i].Path, l.HTTP[i].Error = s.text(e.Path), s.text(e.Error)
+	}
+	l.Error = s.text(l.Error)
+}
+
+// keepCredentials has the secrets seen so far masked for the rest of the process. A header such as
+// "Bearer abc" is echoed without its scheme.
+func (l *line) keepCredentials() {
+	for _, secret := range l.secrets {
+		l.credentials = append(l.credentials, secret)
+		if words := strings.Fields(secret); len(words) == 2 {
+			l.credentials = append(l.credentials, words[1])
+		}
+	}
+}
