@@ -14,8 +14,8 @@ import (
 
 // faithfulAPI stores one object as it is sent, and behaves as the schema says that it does.
 type faithfulAPI struct {
-	dice
-	attributes []*schema.Attribute
+	*resource
+	writes int
 	// stored has each value at its Field.
 	stored map[string]any
 	// chosen has the API's own value for each computed attribute.
@@ -39,13 +39,24 @@ func overHTTP(document any) map[string]any {
 	return object
 }
 
-func (api *faithfulAPI) write(body map[string]any, merges bool) {
-	if body = overHTTP(body); merges {
+func newFaithfulAPI(r *resource) *faithfulAPI {
+	return &faithfulAPI{resource: r, chosen: map[*schema.Attribute]any{}}
+}
+
+// receive takes a create, a PUT or a PATCH, and returns the reply.
+func (api *faithfulAPI) receive(w schema.Write) map[string]any {
+	if api.writes++; !w.Prior.IsNull() {
+		w.Merges, w.Current = api.merges, api.read()
+	}
+	body := overHTTP(api.schema.Encode(w))
+	api.Logf("body %s", must(json.Marshal(body)))
+	if w.Merges {
 		body, _ = mergePatch(api.stored, body).(map[string]any)
 	}
 	maps.DeleteFunc(api.chosen, func(a *schema.Attribute, _ any) bool { return a.ChangesOnUpdate })
 	api.stored = body
 	api.compute(api.attributes, body)
+	return api.read()
 }
 
 // mergePatch is RFC 7386.

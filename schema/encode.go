@@ -166,38 +166,46 @@ func (e encoder) entries(a *Attribute, v versions, current map[string]any) map[s
 func (e encoder) elements(a *Attribute, v versions, current []any) []any {
 	e.Merges = false
 	priors, plans, configs := Elements(v.prior), Elements(v.planned), Elements(v.config)
-	partner := currentElements(a, plans, current)
+	remotes := a.decodeObjects(current)
+	remoteOf := sameOrEdited(a, plans, remotes)
+	priorOf := inverse(sameOrEdited(a, priors, remotes), len(remotes))
 	body := make([]any, len(plans))
 	for i, planned := range plans {
-		element := versions{planned: planned, config: a.at(configs, i)}
+		element, inner := versions{planned: planned, config: a.at(configs, i)}, e
+		var old any
+		if r := remoteOf[i]; r != unpaired {
+			old, element.prior = current[r], a.at(priors, priorOf[r])
+		}
 		if prior := a.at(priors, i); a.shape == shapeList && resemblance.holds(a.element(i), planned, prior) {
 			element.prior = prior
+		} else {
+			inner.AllSecrets = true // the API cannot be trusted to know which secret was this element's
 		}
-		var old any
-		if partner[i] != unpaired {
-			old = current[partner[i]]
-		}
-		body[i] = e.value(a.element(i), element, old)
+		body[i] = inner.value(a.element(i), element, old)
 	}
 	return body
 }
 
-// currentElements finds the API's element for each planned one, so that undeclared fields stay
-// with theirs. Edited elements are paired only when none came or went.
-func currentElements(a *Attribute, plans []tftypes.Value, current []any) []int {
-	none := slices.Repeat([]int{unpaired}, len(plans))
-	if len(current) == 0 || !a.contains(func(inner *Attribute) bool { return inner.shape == shapeObject }) {
-		return none
+// decodeObjects reads the API's array, if it fits the type and can hold undeclared fields.
+func (a *Attribute) decodeObjects(current []any) []tftypes.Value {
+	if !a.contains(func(inner *Attribute) bool { return inner.shape == shapeObject }) {
+		return nil
 	}
 	remotes := make([]tftypes.Value, len(current))
 	for i, document := range current {
 		var err error
 		if remotes[i], err = a.element(i).decode(document); err != nil {
-			return none
+			return nil
 		}
 	}
-	partner := inverse(resemblance.pair(a, plans, remotes), len(plans))
-	if len(plans) == len(remotes) {
+	return remotes
+}
+
+// sameOrEdited finds the API's element for each held one, so that undeclared fields stay with
+// theirs. Edited elements are paired only when none came or went.
+func sameOrEdited(a *Attribute, held, remotes []tftypes.Value) []int {
+	partner := inverse(resemblance.pairClosest(a, held, remotes), len(held))
+	if len(held) == len(remotes) {
 		return pairRest(partner, len(remotes))
 	}
 	return partner

@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/msgpack"
 	"pgregory.net/rapid"
 
 	"terraform-provider-custom/schema"
@@ -88,9 +86,11 @@ func (d dice) attribute(name string, at place) *schema.Attribute {
 		a.Unset = ""
 	}
 	if hasDefault {
-		wireType := schema.New("", a).Attribute(name).ValueType()
-		packed := must(msgpack.Marshal(d.filled(a, d.configured), typ))
-		a.Default = new(must(tfprotov6.DynamicValue{MsgPack: packed}.Unmarshal(wireType)))
+		alone := schema.New("", a)
+		config := toProvider(alone, cty.ObjectVal(map[string]cty.Value{name: d.filled(a, d.configured)}))
+		if alone.Validate(config, true) == nil {
+			a.Default = new(schema.Get(config, name))
+		}
 	}
 	return a
 }

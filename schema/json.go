@@ -63,6 +63,7 @@ func fromJSON(document any) (v tftypes.Value, err error) {
 	case map[string]any:
 		members, types := map[string]tftypes.Value{}, map[string]tftypes.Type{}
 		for name, member := range document {
+			name = norm.NFC.String(name)
 			if members[name], err = fromJSON(member); err != nil {
 				return v, err
 			}

@@ -113,7 +113,7 @@ func (r *resource) refresh(reply map[string]any) {
 // anyReply has the right types, and nothing to do with what was sent.
 func (r *resource) anyReply(schema.Write) map[string]any {
 	root := &schema.Attribute{Nesting: schema.Single, Attributes: r.attributes}
-	api := &faithfulAPI{attributes: r.attributes, stored: overHTTP(asRequest(root, r.filled(root, r.arbitrary)))}
+	api := &faithfulAPI{resource: r, stored: overHTTP(asRequest(root, r.filled(root, r.arbitrary)))}
 	return api.read()
 }
 
@@ -135,33 +135,56 @@ func TestPropertyNoAPIMakesTerraformBlameTheProvider(t *testing.T) {
 	})
 }
 
+func TestPropertyWhatTheAPIMadeOfAWriteNeverPlansAReplacement(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := drawResource(t)
+		config, reply := r.object(r.attributes, r.configured), r.anyReply(schema.Write{})
+		if !r.valid(config) {
+			return
+		}
+		r.apply(config, func(schema.Write) map[string]any { return reply })
+		r.refresh(reply)
+		_, replaces := r.plan(config)
+		require.False(t, replaces)
+	})
+}
+
 func TestPropertyAFaithfulAPILeavesNothingToDo(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := drawResource(t)
-		api := &faithfulAPI{dice: r.dice, attributes: r.attributes, chosen: map[*schema.Attribute]any{}}
-		write := func(w schema.Write) map[string]any {
-			if !w.Prior.IsNull() {
-				w.Merges, w.Current = r.merges, api.read()
-			}
-			body := r.schema.Encode(w)
-			r.Logf("body %s", must(json.Marshal(body)))
-			api.write(body, w.Merges)
-			return api.read()
-		}
+		api := newFaithfulAPI(r)
 		config := r.object(r.attributes, r.configured)
 		for round := 0; round < 4 && r.valid(config); round++ {
-			warnings := r.apply(config, write)
+			writes := api.writes
+			warnings := r.apply(config, api.receive)
 			if api.twins {
 				return
 			}
 			require.Empty(t, warnings, "warnings")
 			applied := r.state
 			r.refresh(api.read())
-			require.True(t, same(applied, r.state), "drift from %s to %s", show(applied), show(r.state))
+			require.True(t, api.writes == writes || same(applied, r.state), "drift from %s to %s", show(applied), show(r.state))
 			planned, replaces := r.plan(config)
 			require.True(t, !replaces && same(r.state, planned), "the second plan is not empty")
 			config = r.edited(r.attributes, config)
 		}
+	})
+}
+
+func TestPropertyAnImportIsNotReplacedByTheConfigurationThatMadeIt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := drawResource(t)
+		api, config := newFaithfulAPI(r), r.object(r.attributes, r.configured)
+		if !r.valid(config) {
+			return
+		}
+		if r.apply(config, api.receive); api.twins {
+			return
+		}
+		r.state, r.memory = toTerraform(r.schema, r.schema.Object(nil)), schema.AfterImport
+		r.refresh(api.read())
+		_, replaces := r.plan(config)
+		require.False(t, replaces)
 	})
 }
 

@@ -67,6 +67,12 @@ func ownedByState(a *Attribute, held, remote tftypes.Value) bool {
 	return a.neverRead() || a.InAddress && !held.IsNull() || a.InPath && remote.IsNull()
 }
 
+// leftOutDefault reports that a reply lacks a value whose default is empty, false or 0, which many
+// APIs leave out.
+func (a *Attribute) leftOutDefault(remote tftypes.Value) bool {
+	return remote.IsNull() && a.Default != nil && !a.neverRead() && isBlank(*a.Default, true)
+}
+
 type refresher struct {
 	memory    Memory
 	agreement likeness
@@ -76,11 +82,11 @@ func (r refresher) value(a *Attribute, prior, remote tftypes.Value) tftypes.Valu
 	if ownedByState(a, prior, remote) {
 		return prior
 	}
-	if remote.IsNull() && a.Default != nil && isBlank(*a.Default, true) {
-		return *a.Default // an API that leaves out false and 0
-	}
 	if a.settable() && r.keeps(a, prior, remote) {
 		return prior
+	}
+	if a.leftOutDefault(remote) {
+		return *a.Default
 	}
 	if remote.IsNull() {
 		return remote
@@ -107,14 +113,22 @@ func (r refresher) value(a *Attribute, prior, remote tftypes.Value) tftypes.Valu
 		return tftypes.NewValue(a.typ, refreshed)
 	case shapeList, shapeSet:
 		if a.Nesting != "" {
-			priors := Elements(prior)
-			partner := pairRest(r.agreement.pair(a, priors, Elements(remote)), len(priors))
-			return a.mapElements(remote, func(i int, element tftypes.Value) tftypes.Value {
-				return r.value(a.element(0), a.at(priors, partner[i]), element)
-			})
+			return r.elements(a, prior, remote)
 		}
 	}
 	return remote
+}
+
+func (r refresher) elements(a *Attribute, prior, remote tftypes.Value) tftypes.Value {
+	priors, remotes := Elements(prior), Elements(remote)
+	partner := pairRest(r.agreement.pairClosest(a, priors, remotes), len(priors))
+	refreshed := a.mapElements(remote, func(i int, element tftypes.Value) tftypes.Value {
+		return r.value(a.element(0), a.at(priors, partner[i]), element)
+	})
+	if a.shape == shapeSet && len(distinct(Elements(refreshed))) < len(distinct(remotes)) {
+		return remote // it is null against empty that tells two elements apart
+	}
+	return refreshed
 }
 
 // keeps reports whether the prior value stands whole.

@@ -42,7 +42,12 @@ type settler struct {
 
 func (t *settler) value(a *Attribute, planned, remote tftypes.Value) tftypes.Value {
 	if !planned.IsKnown() {
-		return remote
+		return a.rewrite(remote, func(inner *Attribute, v tftypes.Value) tftypes.Value {
+			if inner.leftOutDefault(v) { // as the next refresh will have it
+				return *inner.Default
+			}
+			return v
+		})
 	}
 	if Known(planned) && Known(remote) && !ownedByState(a, planned, remote) {
 		switch {
@@ -74,8 +79,13 @@ func (t *settler) entries(a *Attribute, planned, remote tftypes.Value) tftypes.V
 // has put that.
 func (t *settler) elements(a *Attribute, planned, remote tftypes.Value) tftypes.Value {
 	plans, remotes := Elements(planned), Elements(remote)
-	partner := pairRest(inverse(resemblance.pair(a, plans, remotes), len(plans)), len(remotes))
-	aligned := len(plans) == len(remotes) && (a.shape == shapeSet || slices.IsSorted(partner))
+	partner := inverse(resemblance.pairClosest(a, plans, remotes), len(plans))
+	// Among several changed elements of a set, a refresh may guess other pairs than we do, and then
+	// not find the forms that keep it from planning a replacement.
+	first := slices.Index(partner, unpaired)
+	guessed := a.shape == shapeSet && a.hasForcing && !a.forcing && slices.Contains(partner[first+1:], unpaired)
+	partner = pairRest(partner, len(remotes))
+	aligned := len(plans) == len(remotes) && !guessed && (a.shape == shapeSet || slices.IsSorted(partner))
 	return t.collection(a, remote, aligned, func(t *settler) tftypes.Value {
 		return a.mapElements(planned, func(i int, element tftypes.Value) tftypes.Value {
 			return t.value(a.element(0), element, a.at(remotes, partner[i]))
