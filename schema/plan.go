@@ -62,7 +62,7 @@ func (s *Schema) wanted(prior, config tftypes.Value) tftypes.Value {
 }
 
 func (a *Attribute) withDefaults(config tftypes.Value) tftypes.Value {
-	if !a.contains(func(inner *Attribute) bool { return inner.Default != nil }) {
+	if !a.hasDefault {
 		return config
 	}
 	return a.rewrite(config, func(inner *Attribute, v tftypes.Value) tftypes.Value {

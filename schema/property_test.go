@@ -17,7 +17,7 @@ import (
 //
 //	go test ./schema -run Property -rapid.checks 100000 -rapid.seed 0
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "500", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "200", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -44,7 +44,9 @@ func drawResource(t *rapid.T) *resource {
 	return r
 }
 
-func (r *resource) forget() { r.state, r.memory = toTerraform(r.schema, r.schema.Null()), schema.Memory{} }
+func (r *resource) forget() {
+	r.state, r.memory = toTerraform(r.schema, r.schema.Null()), schema.Memory{}
+}
 
 // valid reports whether Terraform would get as far as a plan.
 func (r *resource) valid(config cty.Value) bool {

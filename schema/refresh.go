@@ -138,8 +138,8 @@ func (r refresher) keeps(a *Attribute, prior, remote tftypes.Value) bool {
 		return true
 	case prior.IsNull() && (a.Required || a.Computed || a.Default != nil):
 		return false // null is nothing that the user wrote, so even an empty value is news
-	case a.hasComputed && Known(prior) && Known(remote):
-		return false // what is computed inside may have changed
+	case (a.hasComputed || a.hasDefault) && Known(prior) && Known(remote):
+		return false // what is computed inside may have changed, and a default may be left out
 	}
 	return r.agreement.holds(a, prior, remote)
 }

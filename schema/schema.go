@@ -65,7 +65,7 @@ type node struct {
 	// These hold for an attribute when they hold for one that encloses it.
 	readOnly, secret, forcing, rewritten, lenient bool
 	// These hold for an attribute when they hold for one inside it.
-	hasComputed, hasForcing bool
+	hasComputed, hasDefault, hasForcing bool
 }
 
 func compile(declared, parent *Attribute) *Attribute {
@@ -92,6 +92,7 @@ func compile(declared, parent *Attribute) *Attribute {
 		child = compile(child, &a)
 		a.children[i] = child
 		a.hasComputed = a.hasComputed || child.Computed || child.hasComputed
+		a.hasDefault = a.hasDefault || child.Default != nil || child.hasDefault
 		a.hasForcing = a.hasForcing || child.hasForcing
 	}
 	a.typ = valueType(&a)

@@ -38,7 +38,9 @@ func toTerraform(s *schema.Schema, v tftypes.Value) cty.Value {
 	return must(msgpack.Unmarshal(must(tfprotov6.NewDynamicValue(s.Type(), v)).MsgPack, ctyType(s.Type())))
 }
 
-func stateFile(s *schema.Schema, v cty.Value) []byte { return must(ctyjson.Marshal(v, ctyType(s.Type()))) }
+func stateFile(s *schema.Schema, v cty.Value) []byte {
+	return must(ctyjson.Marshal(v, ctyType(s.Type())))
+}
 
 // show writes a value briefly, with "?" for an unknown.
 func show(v cty.Value) string {

@@ -1,0 +1,74 @@
+package schema_test
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-provider-custom/schema"
+)
+
+func TestEncode(t *testing.T) {
+	unset := of("a string optional", "omit string optional unset=omit", "null string optional unset=null", "zero number optional unset=zero")
+	const allSet = `a = "x", omit = "x", "null" = "x", zero = 1`
+	secret := of("key string optional write_only")
+	settings := of("name string optional", attr("s single optional", attr("a string optional")))
+	const withUndeclared = `{"id": 7, "name": "a", "extra": 1, "s": {"a": "x", "extra": 2}}`
+	rules := of(attr("r list optional", attr("port number required"), attr("key string optional write_only"), attr("tls single optional", attr("on bool optional"))))
+	put, patch := schema.Write{}, schema.Write{Merges: true}
+
+	for _, c := range []struct {
+		name           string
+		schema         *schema.Schema
+		write          schema.Write
+		prior, config  string
+		current, wants string
+	}{
+		{"no value in a create", unset, put, "null", ``, `{}`, `{"null":null,"zero":0}`},
+		{"cleared by a PUT", unset, put, allSet, ``, `{}`, `{"null":null,"zero":0}`},
+		{"cleared by a PATCH", unset, patch, allSet, ``, `{}`, `{"a":null,"null":null,"zero":0}`},
+		{"exact numbers", of("n list(number) required"), put, "null", `n = [7000000, 0.1, 9223372036854775808, 1e21, -0.5]`, `{}`, `{"n":[7000000,0.1,9223372036854775808,1000000000000000000000,-0.5]}`},
+		{"fields", of("a string required field=a.b", "b string required field=/x/y~1z read_field=r"), put, "null", `a = "1", b = "2"`, `{}`, `{"a.b":"1","x":{"y/z":"2"}}`},
+		{"neither local nor computed", of("a bool optional local", "b string computed"), put, `b = "x"`, `a = true`, `{"b": "x"}`, `{}`},
+		{"unless sent back", of("b string computed send_back"), put, `b = "x"`, ``, `{}`, `{"b":"x"}`},
+		{"immutable in a PUT", of("a string required forces_replacement"), put, `a = "x"`, `a = "x"`, `{}`, `{"a":"x"}`},
+		{"immutable in a PATCH", of("a string required forces_replacement"), patch, `a = "x"`, `a = "x"`, `{}`, `{}`},
+		{"what fills the path", of("a string required", "b string required in_body"), schema.Write{InPath: []string{"a", "b"}}, "null", `a = "x", b = "y"`, `{}`, `{"b":"y"}`},
+		{"unless it is being changed", of("a string required"), schema.Write{InPath: []string{"a"}}, `a = "x"`, `a = "y"`, `{}`, `{"a":"y"}`},
+		{"a secret in a create", secret, put, "null", `key = "k"`, `{}`, `{"key":"k"}`},
+		{"not again", secret, put, `key_version = 1`, `key = "k", key_version = 1`, `{}`, `{}`},
+		{"until its version changes", secret, put, `key_version = 1`, `key = "k", key_version = 2`, `{}`, `{"key":"k"}`},
+		{"or all are asked for", secret, schema.Write{AllSecrets: true}, ``, `key = "k"`, `{}`, `{"key":"k"}`},
+		{"a PUT keeps undeclared fields", settings, schema.Write{Omit: schema.Field{"id"}}, `name = "a", s = {a = "x"}`, `s = {a = "y"}`, withUndeclared, `{"extra":1,"s":{"a":"y","extra":2}}`},
+		{"a PATCH only those in what it sends", settings, patch, `name = "a", s = {a = "x"}`, `name = "a", s = {a = "y"}`, withUndeclared, `{"name":"a","s":{"a":"y","extra":2}}`},
+		{"also in an object that was never set", settings, put, ``, `name = "b"`, `{"s": {"extra": 2}}`, `{"name":"b","s":{"extra":2}}`},
+		{"a PATCH removes a key", of("m map(string) optional"), patch, `m = {a = "1", b = "2"}`, `m = {b = "2"}`, `{}`, `{"m":{"a":null,"b":"2"}}`},
+		{"also from any type", of("m any optional"), patch, `m = {a = 1, b = 2}`, `m = {b = 3}`, `{"m": {"a": 1, "b": 2, "c": 0}}`, `{"m":{"a":null,"b":3,"c":0}}`},
+		{"undeclared fields move with their element", rules, put, `r = [{port = 1}, {port = 2}]`, `r = [{port = 2}, {port = 3}, {port = 1}]`, `{"r": [{"port": 1, "x": 1}, {"port": 2, "x": 2}]}`, `{"r":[{"port":2,"x":2},{"port":3},{"port":1,"x":1}]}`},
+		{"an object removed from an element goes whole", rules, put, `r = [{port = 1, tls = {on = true}}]`, `r = [{port = 1}]`, `{"r": [{"port": 1, "tls": {"on": true, "x": 1}}]}`, `{"r":[{"port":1}]}`},
+		{"an edited element has its secret again", rules, put, `r = [{port = 1}, {port = 2}]`, `r = [{port = 1, key = "a"}, {port = 3, key = "b"}]`, `{"r": [{"port": 1}, {"port": 2}]}`, `{"r":[{"port":1},{"key":"b","port":3}]}`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			w := c.write
+			w.Prior, w.Config, w.Current = value(c.schema, c.prior), value(c.schema, c.config), reply(c.current)
+			w.Planned = must(c.schema.Plan(w.Prior, w.Config, schema.Memory{})).State
+			assert.Equal(t, c.wants, string(must(json.Marshal(c.schema.Encode(w)))))
+			assert.Equal(t, reply(c.current), w.Current, "the read is left as it was")
+		})
+	}
+}
+
+func TestSendsContainers(t *testing.T) {
+	assert.False(t, of("a list(string) optional", "b object({x=string}) computed").SendsContainers())
+	for _, a := range []string{"a any optional", "a list(object({x=string})) optional", "a string optional field=/x/y"} {
+		assert.True(t, of(a).SendsContainers(), a)
+	}
+}
+
+func TestWritesUnseen(t *testing.T) {
+	s := of("a string optional", "b string optional unreadable", "c string optional write_only")
+	for planned, want := range map[string]bool{`a = "x"`: false, `b = "x"`: true, `c_version = 1`: true} {
+		assert.Equal(t, want, s.WritesUnseen(value(s, ``), value(s, planned)), planned)
+	}
+}

@@ -1,0 +1,62 @@
+package schema_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-provider-custom/schema"
+)
+
+func TestRefresh(t *testing.T) {
+	for _, c := range []struct {
+		name               string
+		schema             *schema.Schema
+		prior, reply, want string
+	}{
+		{"drift shows", of("a string optional", "b string optional"), `a = "x", b = "x"`, `{"a": "y"}`, `a = "y"`},
+		{"null stays for empty", of("a string optional", "l list(string) optional", "m map(string) optional"), ``, `{"a": "", "l": [], "m": {}}`, ``},
+		{"empty stays for null", of("a string optional", "l list(string) optional"), `a = "", l = []`, `{}`, `a = "", l = []`},
+		{"false is a value", of("a bool optional"), ``, `{"a": false}`, `a = false`},
+		{"unless unset is zero", of("a bool optional unset=zero"), ``, `{"a": false}`, ``},
+		{"an empty default that the API leaves out", of("a bool default=false"), ``, `{}`, `a = false`},
+		{"a sorted set", of("a set(string) optional"), `a = ["b", "a"]`, `{"a": ["a", "b", "a"]}`, `a = ["a", "b"]`},
+		{"a sorted list", of("a list(string) optional"), `a = ["b", "a"]`, `{"a": ["a", "b"]}`, `a = ["a", "b"]`},
+		{"a null entry", of("m map(string) optional"), `m = {a = null, b = "x"}`, `{"m": {"b": "y"}}`, `m = {a = null, b = "y"}`},
+		{"what is never read", of("a string optional unreadable", "b bool optional local"), `a = "x", b = true`, `{"a": "***", "b": false}`, `a = "x", b = true`},
+		{"a key that is shown once", of("key string computed unreadable"), `key = "k"`, `{}`, `key = "k"`},
+		{"the address", of("org string required in_path in_address"), `org = "Acme"`, `{"org": "acme"}`, `org = "Acme"`},
+		{"a path that the reply leaves out", of("org string required in_path"), `org = "acme"`, `{}`, `org = "acme"`},
+		{"a computed member", of(attr("s single optional", attr("a string optional"), attr("n number computed"))), `s = {n = 1}`, `{"s": {"a": "", "n": 2}}`, `s = {n = 2}`},
+		{"an unread value moves with its element", of(attr("l list optional", attr("a string required"), attr("b string optional unreadable"))),
+			`l = [{a = "1", b = "x"}, {a = "2", b = "y"}]`, `{"l": [{"a": "2"}, {"a": "1"}]}`, `l = [{a = "2", b = "y"}, {a = "1", b = "x"}]`},
+		{"and with its id", of(attr("s set optional", attr("id string computed"), attr("b string optional unreadable"))),
+			`s = [{id = "1", b = "x"}, {id = "2", b = "y"}]`, `{"s": [{"id": "2"}, {"id": "1"}]}`, `s = [{id = "1", b = "x"}, {id = "2", b = "y"}]`},
+		{"elements that differ as null and empty", of(attr("s set optional", attr("a string optional"))), ``, `{"s": [{"a": ""}, {}]}`, `s = [{a = ""}, {}]`},
+		{"any type drifts in its own fields", of("a any optional"), `a = {x = 1}`, `{"a": {"x": 2, "y": 3}}`, `a = {x = 2}`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			got := c.schema.Refresh(value(c.schema, c.prior), decoded(c.schema, c.reply), schema.Memory{})
+			assert.Equal(t, expected(c.schema, c.want), shown(c.schema, got))
+		})
+	}
+}
+
+func TestJudgingAWriteByARead(t *testing.T) {
+	s := of("name string required", "tags string optional normalized", "revision number computed")
+	prior, planned := value(s, `name = "a", tags = "x", revision = 1`), value(s, `name = "a", tags = "Y", revision = ?`)
+	var none schema.Memory
+
+	untouched := decoded(s, `{"name": "a", "tags": "x", "revision": 7}`)
+	assert.True(t, s.Agrees(prior, untouched, none), "a revision that moved is no edit")
+
+	landed := decoded(s, `{"name": "a", "tags": "y"}`)
+	assert.False(t, s.Agrees(planned, landed, none))
+	assert.True(t, s.Resembles(planned, landed))
+	assert.True(t, s.Reflects(prior, planned, landed, none))
+
+	renamed := decoded(s, `{"name": "b", "tags": "x"}`)
+	assert.Equal(t, []string{"name"}, s.Disagreements(prior, renamed, none))
+	assert.False(t, s.Resembles(planned, renamed))
+	assert.False(t, s.Reflects(prior, planned, renamed, none))
+}
