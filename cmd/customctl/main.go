@@ -13,6 +13,7 @@ import (
 	"terraform-provider-custom/cmd/customctl/internal/exit"
 	"terraform-provider-custom/cmd/customctl/internal/review"
 	"terraform-provider-custom/cmd/customctl/internal/serve"
+	"terraform-provider-custom/cmd/customctl/internal/trace"
 )
 
 // version is set by the release build.
@@ -29,6 +30,7 @@ func main() {
 	root.AddCommand(serve.Command(), serve.RunCommand())
 	root.AddCommand(check.Command())
 	root.AddCommand(review.Command())
+	root.AddCommand(trace.Command())
 
 	err := root.Execute()
 	if status, ok := errors.AsType[exit.Status](err); ok {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 
@@ -25,10 +24,6 @@ type file struct {
 }
 
 func openFile(path string) (*file, error) {
-	path, err := filepath.Abs(path) // an error then shows what a relative path was relative to
-	if err != nil {
-		return nil, err
-	}
 	// A pipe that nobody reads would stall the apply.
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file", path)

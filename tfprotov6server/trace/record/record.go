@@ -81,3 +81,6 @@ func (c *Call) Failed() bool {
 	}
 	return c.Error != ""
 }
+
+// Duration is how long the API took.
+func (e Exchange) Duration() time.Duration { return time.Duration(e.Microseconds) * time.Microsecond }

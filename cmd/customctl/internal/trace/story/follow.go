@@ -1,0 +1,211 @@
+package story
+
+import "slices"
+
+// The protocol never names an address, so objects are followed by their values:
+//
+//   - Terraform hands a state back exactly as the provider returned it. Failing that, the id serves.
+//   - A call that creates has no state, and is placed by its configuration (creates.go).
+//   - A validation belongs to the plan of the same configuration, or else to the object of that name.
+
+// key is a name or an id within a type.
+type key struct{ class, typ, text string }
+
+type follower struct {
+	byState map[fingerprint]*Object
+	byID    map[key]*Object
+	byName  map[key]*Object
+	// unmanaged holds the objects that have no state to follow.
+	unmanaged map[key]*Object
+	// replaced holds the states that were destroyed without a plan to destroy them.
+	replaced map[fingerprint]bool
+	expected *expectations
+}
+
+// visit is an RPC about an object, within one process.
+type visit struct {
+	object *Object
+	rpc    string
+}
+
+// stateFields names the states of an existing object that each RPC takes and returns.
+var stateFields = map[string][]string{
+	rpcUpgrade:  {"raw_state", "upgraded_state"},
+	rpcRead:     {"current_state", "new_state"},
+	rpcPlan:     {"prior_state"},
+	rpcApply:    {"prior_state", "new_state"},
+	rpcImport:   {"state"},
+	rpcMove:     {"target_state"},
+	rpcGenerate: {"state"},
+}
+
+// follow gives every step its object.
+func follow(processes []*Process) {
+	f := &follower{
+		byState: map[fingerprint]*Object{}, byID: map[key]*Object{}, byName: map[key]*Object{}, unmanaged: map[key]*Object{},
+		replaced: replacedStates(processes), expected: newExpectations(),
+	}
+	for _, process := range processes {
+		visits := map[visit]bool{}
+		for _, step := range process.steps {
+			if stateFields[step.RPC] != nil && !step.creates() {
+				step.object = f.existing(step, visits)
+				visits[visit{step.object, step.RPC}] = true
+				f.remember(step)
+			}
+		}
+		f.placeCreates(process, visits)
+	}
+	for _, process := range processes {
+		f.placeRest(process)
+	}
+}
+
+func replacedStates(processes []*Process) map[fingerprint]bool {
+	planned, replaced := map[fingerprint]bool{}, map[fingerprint]bool{}
+	for _, process := range processes {
+		for _, step := range process.steps {
+			if !step.destroys() {
+				continue
+			}
+			if state := step.fingerprint("prior_state"); step.RPC == rpcPlan {
+				planned[state] = true
+			} else if !planned[state] {
+				replaced[state] = true
+			}
+		}
+	}
+	return replaced
+}
+
+func (f *follower) existing(step *Step, visits map[visit]bool) *Object {
+	var state any
+	for _, field := range stateFields[step.RPC] {
+		if value := step.value(field); value != nil {
+			if object := f.byState[step.fingerprint(field)]; object != nil {
+				return object
+			}
+			state = value
+		}
+	}
+	// Under different parents, two objects can have one id. A process then makes the same call for each.
+	object, name := f.byID[key{typ: step.Type, text: text(member(state, "id"))}], nameOf(state)
+	if object == nil || visits[visit{object, step.RPC}] || (name != "" && object.Name != "" && name != object.Name) {
+		return &Object{Type: step.Type}
+	}
+	return object
+}
+
+func (f *follower) remember(step *Step) {
+	object := step.object
+	for _, field := range stateFields[step.RPC] {
+		state := step.value(field)
+		if state == nil {
+			continue
+		}
+		f.byState[step.fingerprint(field)] = object
+		if id := text(member(state, "id")); id != "" {
+			f.byID[key{typ: step.Type, text: id}] = object
+			if !slices.Contains(object.IDs, id) {
+				object.IDs = append(object.IDs, id)
+			}
+		}
+		if !step.destroys() || object.Name == "" {
+			f.name(object, nameOf(state))
+		}
+	}
+	f.name(object, nameOf(step.value("config")))
+}
+
+// name keeps the latest name. One that two objects have had identifies neither.
+func (f *follower) name(object *Object, name string) {
+	if name == "" {
+		return
+	}
+	object.Name = name
+	k := key{typ: object.Type, text: name}
+	if other, taken := f.byName[k]; taken && other != object {
+		object = nil
+	}
+	f.byName[k] = object
+}
+
+// placeRest places the calls that have neither a state nor a plan.
+func (f *follower) placeRest(process *Process) {
+	planned, held := map[fingerprint]*queue[*Step]{}, map[key]*Object{}
+	for _, step := range process.steps {
+		if step.RPC == rpcPlan && step.half != 2 {
+			push(planned, step.fingerprint("config"), step)
+		}
+	}
+	for _, step := range process.steps {
+		if step.object != nil {
+			for _, id := range step.object.IDs {
+				held[key{typ: step.Type, text: id}] = step.object
+			}
+		}
+	}
+	for _, step := range process.steps {
+		switch {
+		case step.object != nil:
+		case step.RPC == rpcValidate:
+			if plan, ok := planned[step.fingerprint("config")].pop(); ok {
+				step.object = plan.object
+			} else {
+				step.object = f.byName[key{typ: step.Type, text: nameOf(step.value("config"))}]
+			}
+		case step.RPC == "UpgradeResourceIdentity":
+			step.object = held[key{typ: step.Type, text: text(member(step.value("raw_identity"), "id"))}]
+		}
+		if step.object == nil {
+			step.object = f.withoutState(step)
+		}
+	}
+}
+
+func (f *follower) withoutState(step *Step) *Object {
+	config := step.value("config")
+	k := key{class: step.class(), typ: step.Type, text: nameOf(config)}
+	switch {
+	case k.class == "provider":
+		k.text = ""
+	case k.class == "":
+		k.class = "resource" // a block, which may stand for many objects or none
+	case k.text == "":
+		k.text = text(member(config, "id"))
+	}
+	if f.unmanaged[k] == nil {
+		f.unmanaged[k] = &Object{Class: k.class, Type: k.typ, Name: k.text}
+	}
+	return f.unmanaged[k]
+}
+
+// queue hands out values in the order in which they came. A nil queue is empty.
+type queue[T any] struct{ values []T }
+
+func push[K comparable, T any](queues map[K]*queue[T], k K, value T) {
+	if queues[k] == nil {
+		queues[k] = &queue[T]{}
+	}
+	queues[k].values = append(queues[k].values, value)
+}
+
+func (q *queue[T]) pop() (T, bool) { return q.take(func(T) bool { return true }) }
+
+// searchDepth keeps the cost linear where thousands of objects look alike.
+const searchDepth = 256
+
+// take removes the first value that fits.
+func (q *queue[T]) take(fits func(T) bool) (value T, ok bool) {
+	if q == nil {
+		return value, false
+	}
+	at := slices.IndexFunc(q.values[:min(len(q.values), searchDepth)], fits)
+	if at < 0 {
+		return value, false
+	}
+	value = q.values[at]
+	copy(q.values[1:], q.values[:at])
+	q.values = q.values[1:]
+	return value, true
+}

@@ -1,0 +1,194 @@
+package story
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"terraform-provider-custom/tfprotov6server/trace/record"
+)
+
+// Table sets the values of a call side by side, with a row for each attribute, key or element.
+// Rows in which every value is null are left out.
+type Table struct {
+	Columns []string `json:"columns"`
+	Rows    []Row    `json:"rows"`
+}
+
+// Row is one path's values.
+type Row struct {
+	Path  string   `json:"path"`
+	Cells []string `json:"cells"`
+	// Changed has the index of each cell that differs from the state before it.
+	Changed []int `json:"changed,omitempty"`
+	// Mark is "+", "-" or "~" if any does.
+	Mark   string `json:"mark,omitempty"`
+	Forces bool   `json:"forces,omitempty"`
+}
+
+// Detail is a field that the table does not show.
+type Detail struct {
+	Name  string
+	Value any
+}
+
+type column struct{ title, field string }
+
+var configColumn = column{"config", "config"}
+
+// columns are in the order in which the values arise. Any other RPC shows its configuration.
+var columns = map[string][]column{
+	rpcUpgrade:              {{"stored", "raw_state"}, {"upgraded", "upgraded_state"}},
+	rpcRead:                 {{"prior", "current_state"}, {"new", "new_state"}},
+	rpcPlan:                 {{"prior", "prior_state"}, configColumn, {"planned", "planned_state"}},
+	rpcApply:                {{"prior", "prior_state"}, configColumn, {"planned", "planned_state"}, {"new", "new_state"}},
+	rpcImport:               {{"imported", "state"}},
+	rpcMove:                 {{"moved", "target_state"}},
+	rpcGenerate:             {{"state", "state"}, configColumn},
+	"ReadDataSource":        {configColumn, {"state", "state"}},
+	"OpenEphemeralResource": {configColumn, {"result", "result"}},
+}
+
+func (s *Step) columns() []column {
+	all, known := columns[s.RPC]
+	if !known {
+		all = []column{configColumn}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(c column) bool {
+		_, sent := s.field(c.field)
+		return !sent
+	})
+}
+
+// Table returns the call's values.
+func (s *Step) Table() Table {
+	t := tabulator{}
+	var values []any
+	for i, c := range s.columns() {
+		t.Columns, values = append(t.Columns, c.title), append(values, s.value(c.field))
+		if c != configColumn {
+			t.states = append(t.states, i)
+		}
+	}
+	paths, _ := s.value("requires_replace").([]any)
+	for _, path := range paths {
+		steps, _ := path.([]any)
+		t.forcing = append(t.forcing, FormatPath(steps))
+	}
+	t.add("", values)
+	return t.Table
+}
+
+// Details returns the other fields of request and response, and a stream's events.
+func (s *Step) Details() []Detail {
+	var details []Detail
+	shown := s.columns()
+	for i, fields := range []record.Fields{s.Request, s.Response} {
+		for _, name := range slices.Sorted(maps.Keys(fields)) {
+			if !slices.ContainsFunc(shown, func(c column) bool { return c.field == name }) {
+				details = append(details, Detail{[]string{"request.", "response."}[i] + name, fields[name]})
+			}
+		}
+	}
+	for i, event := range s.Events {
+		details = append(details, Detail{"events[" + strconv.Itoa(i) + "]", map[string]any(event)})
+	}
+	if s.MoreEvents > 0 {
+		details = append(details, Detail{"more_events", json.Number(strconv.Itoa(s.MoreEvents))})
+	}
+	return details
+}
+
+type tabulator struct {
+	Table
+	// states are the columns that are compared. A configuration is not: it lacks what is computed.
+	states  []int
+	forcing []string
+}
+
+// add descends while all the values are objects or all are arrays, nulls and markers apart.
+func (t *tabulator) add(path string, values []any) {
+	keys, length, empty := map[string]bool{}, 0, false
+	for _, value := range values {
+		switch value := value.(type) {
+		case nil:
+		case []any:
+			length, empty = max(length, len(value)), empty || len(value) == 0
+		case map[string]any:
+			if record.MarkerOf(value) != "" {
+				continue
+			}
+			for key := range value {
+				keys[key] = true
+			}
+			empty = empty || len(value) == 0
+		default:
+			t.row(path, values)
+			return
+		}
+	}
+	if (len(keys) > 0) == (length > 0) || (empty && path != "") { // or else {} would read as null
+		t.row(path, values)
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		t.add(extend(path, record.UnescapeKey(key)), inside(values, func(value any) any { return member(value, key) }))
+	}
+	for i := range length {
+		t.add(extend(path, json.Number(strconv.Itoa(i))), inside(values, func(value any) any {
+			if array, _ := value.([]any); i < len(array) {
+				return array[i]
+			}
+			return nil
+		}))
+	}
+}
+
+// inside picks from each value. All that is inside a marker is that marker.
+func inside(values []any, pick func(any) any) []any {
+	picked := slices.Clone(values)
+	for i, value := range values {
+		if record.MarkerOf(value) == "" {
+			picked[i] = pick(value)
+		}
+	}
+	return picked
+}
+
+func (t *tabulator) row(path string, values []any) {
+	if !slices.ContainsFunc(values, func(value any) bool { return value != nil }) {
+		return
+	}
+	row := Row{Path: path, Cells: make([]string, len(values))}
+	if path == "" {
+		row.Path = "(all)"
+	}
+	for i, value := range values {
+		row.Cells[i] = Format(value)
+	}
+	for i := 1; i < len(t.states); i++ {
+		if row.Cells[t.states[i]] != row.Cells[t.states[i-1]] {
+			row.Changed = append(row.Changed, t.states[i])
+		}
+	}
+	switch {
+	case row.Changed == nil:
+	case values[t.states[0]] == nil:
+		row.Mark = "+"
+	case values[t.states[len(t.states)-1]] == nil:
+		row.Mark = "-"
+	default:
+		row.Mark = "~"
+	}
+	row.Forces = row.Changed != nil && slices.ContainsFunc(t.forcing, func(forcing string) bool {
+		return within(path, forcing) || within(forcing, path)
+	})
+	t.Rows = append(t.Rows, row)
+}
+
+func within(path, outer string) bool {
+	rest, ok := strings.CutPrefix(path, outer)
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
