@@ -1,0 +1,30 @@
+package main
+
+import (
+	"log"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+)
+
+// tune changes two defaults that cost a large plan much of its time. The user's own settings win.
+func tune() {
+	// The SDK writes every TRACE line to stderr, for Terraform to parse and then drop.
+	if !slices.ContainsFunc(os.Environ(), asksForLogs) {
+		for _, name := range []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_PROVIDER_CUSTOM"} {
+			if err := os.Setenv(name, "OFF"); err != nil {
+				log.Fatal(err)
+			}
+		}
+	}
+	// Nearly all that an RPC allocates is garbage when it returns.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
+}
+
+func asksForLogs(variable string) bool {
+	name, value, _ := strings.Cut(variable, "=")
+	return strings.HasPrefix(name, "TF_LOG") && value != ""
+}

@@ -1,0 +1,55 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/items"
+	"terraform-provider-custom/schema"
+)
+
+// ActionName is the name of the action.
+const ActionName = items.TypePrefix + "request"
+
+// ActionSchema is that of the action. An action has no planned values, so it has no defaults either.
+var ActionSchema = func() *schema.Schema {
+	attributes := requestAttributes()
+	attributes[0].Default = nil
+	attributes[0].Description += " The default is `POST`."
+	return schema.New("Sends one request, on an `action_trigger` or with `-invoke`. It leaves nothing in the state.", attributes...)
+}()
+
+// ValidateAction checks the configuration of an action.
+func ValidateAction(config tftypes.Value) error {
+	_, err := parseRequest(config)
+	return errors.Join(ActionSchema.Validate(config, false), err)
+}
+
+// Invoke sends an action's request, and tells progress how it goes.
+func Invoke(ctx context.Context, client *apiclient.Client, config tftypes.Value, progress func(string)) error {
+	request, err := parseRequest(config)
+	if err != nil {
+		return err
+	}
+	path, _, _ := strings.Cut(request.Path, "?")
+	progress(fmt.Sprintf("Sending %s %s", request.Method, path))
+	reply, err := send(ctx, client, request)
+	switch {
+	case err == nil:
+		progress(strings.TrimSpace(fmt.Sprintf("The API answered %d %s", reply.Status, http.StatusText(reply.Status))))
+		return nil
+	case unsure(err):
+		return &schema.Problem{
+			Summary: "It is not known whether the request was carried out",
+			Cause:   err,
+			Detail:  "Check at the API. If it was not, send it with `terraform apply -invoke`.",
+		}
+	}
+	return &schema.Problem{Summary: "The request failed", Cause: err}
+}

@@ -1,0 +1,117 @@
+// Package hook sends requests that belong to no kind: those of custom_hook, which runs them when it
+// is created and destroyed, and that of the action custom_request.
+//
+// It speaks in decoded values and knows nothing of RPCs.
+package hook
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/schema"
+)
+
+func requestAttributes() []*schema.Attribute {
+	var methods []tftypes.Value
+	for _, method := range []string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodGet} {
+		methods = append(methods, schema.String(method))
+	}
+	return []*schema.Attribute{{
+		Name: "method", Type: tftypes.String, Optional: true, Default: &methods[0], OneOf: methods,
+		Description: "The HTTP method. After an unknown outcome a `POST` or `PATCH` is never sent again.",
+	}, {
+		Name: "path", Type: tftypes.String, Required: true,
+		Description: "The path below `api_url`, with a leading `/` and perhaps a query.",
+	}, {
+		Name: "body", Type: tftypes.DynamicPseudoType, Optional: true,
+		Description: "A value to send as JSON, or a string that is JSON already, as `jsonencode` gives.",
+	}}
+}
+
+// parseRequest reads the request in an object that stands at the path at. Unknown members pass.
+func parseRequest(object tftypes.Value, at ...string) (apiclient.Request, error) {
+	invalid := func(name string, err error) error {
+		if err == nil {
+			return nil
+		}
+		path := append(slices.Clone(at), name)
+		return &schema.Problem{Path: schema.PathTo(path...), Summary: "Invalid value for " + strings.Join(path, "."), Detail: "It " + err.Error() + "."}
+	}
+	request := apiclient.Request{Method: http.MethodPost}
+	if method := schema.Get(object, "method"); schema.Known(method) {
+		request.Method = schema.Text(method)
+	}
+	request.Effect = apiclient.EffectOf(request.Method)
+
+	var badPath, badBody error
+	if path := schema.Get(object, "path"); schema.Known(path) {
+		request.Path, badPath = escapePath(schema.Text(path))
+	}
+	if body := schema.Get(object, "body"); !body.IsNull() && body.IsFullyKnown() {
+		request.Body, badBody = encodeBody(body)
+	}
+	return request, errors.Join(invalid("path", badPath), invalid("body", badBody))
+}
+
+var notInURL = regexp.MustCompile(`[^A-Za-z0-9\-._~!$&'()*+,;=:@/?%]`)
+
+// escapePath escapes what a URL cannot carry, and refuses a path that could lead out of api_url.
+func escapePath(text string) (string, error) {
+	if !strings.HasPrefix(text, "/") || strings.HasPrefix(text, "//") {
+		return "", errors.New(`must start with one "/". The request goes to the provider's api_url, and nowhere else`)
+	}
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return "", errors.New("has a line break or another control character in it")
+	}
+	if _, err := url.PathUnescape(text); err != nil {
+		return "", errors.New(`has a "%" that starts no escape. Write it as "%25"`)
+	}
+	path, _, _ := strings.Cut(text, "?")
+	path, _ = url.PathUnescape(path)
+	segments := strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '\\' })
+	if slices.Contains(segments, ".") || slices.Contains(segments, "..") {
+		return "", errors.New(`has "." or ".." as a segment, which could lead out of api_url`)
+	}
+	return notInURL.ReplaceAllStringFunc(text, url.PathEscape), nil
+}
+
+func encodeBody(body tftypes.Value) ([]byte, error) {
+	if body.Type().Is(tftypes.String) {
+		text := bytes.TrimPrefix([]byte(schema.Text(body)), []byte("\ufeff")) // which file() keeps
+		if !json.Valid(text) {
+			return nil, errors.New("is a string, but not JSON. Give an object, or put the string through jsonencode")
+		}
+		return text, nil
+	}
+	text, err := json.Marshal(schema.ToJSON(body))
+	if err != nil {
+		return nil, fmt.Errorf("has no JSON form: %w", err)
+	}
+	return text, nil
+}
+
+// send takes any 2xx for done, but for a web page: that is likelier a proxy's login than the API.
+func send(ctx context.Context, client *apiclient.Client, request apiclient.Request) (*apiclient.Response, error) {
+	reply, err := client.Do(ctx, request)
+	if err == nil && webPage.Match(reply.Body) {
+		return nil, reply.Reject(ctx, errors.New("the reply is a web page, which may be a proxy's"))
+	}
+	return reply, err
+}
+
+var webPage = regexp.MustCompile(`(?i)^\s*<(!doctype html|html)`)
+
+// unsure reports whether a request that failed may have been carried out all the same.
+func unsure(failure error) bool { return apiclient.OutcomeOf(failure) != apiclient.NotDone }

@@ -1,0 +1,61 @@
+package tfprotov6server
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// ValidateDataResourceConfig checks that a look-up says which object it means.
+func (s *Server) ValidateDataResourceConfig(ctx context.Context, req *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
+	if s.plurals[req.TypeName] != nil { // Terraform has checked all there is: the types, and what is required
+		return &tfprotov6.ValidateDataResourceConfigResponse{}, nil
+	}
+	return &tfprotov6.ValidateDataResourceConfigResponse{Diagnostics: s.validateLookup(ctx, req.TypeName, req.Config)}, nil
+}
+
+// ReadDataSource comes at plan time if the configuration is known, and otherwise at apply.
+func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSourceRequest) (*tfprotov6.ReadDataSourceResponse, error) {
+	resp := &tfprotov6.ReadDataSourceResponse{}
+	kind := s.plurals[req.TypeName]
+	if kind == nil {
+		resp.State, resp.Diagnostics = s.lookUp(ctx, req.TypeName, req.Config)
+		return resp, nil
+	}
+	resp.Diagnostics = answer(ctx, func() error {
+		return s.current.use(ctx, func(ctx context.Context, run *run) (err error) {
+			resp.State, err = transform(kind.Listing, req.Config, func(config tftypes.Value) (tftypes.Value, error) {
+				return run.collections[kind].ListAll(ctx, config)
+			})
+			return err
+		})
+	})
+	return resp, nil
+}
+
+func (s *Server) validateLookup(ctx context.Context, typeName string, config *tfprotov6.DynamicValue) []*tfprotov6.Diagnostic {
+	return answer(ctx, func() error {
+		kind, err := named(s.kinds, typeName)
+		if err != nil {
+			return err
+		}
+		return checked(kind.Lookup, config, kind.ValidateLookup)
+	})
+}
+
+func (s *Server) lookUp(ctx context.Context, typeName string, config *tfprotov6.DynamicValue) (found *tfprotov6.DynamicValue, _ []*tfprotov6.Diagnostic) {
+	diagnostics := answer(ctx, func() error {
+		kind, err := named(s.kinds, typeName)
+		if err != nil {
+			return err
+		}
+		return s.current.use(ctx, func(ctx context.Context, run *run) error {
+			found, err = transform(kind.Lookup, config, func(config tftypes.Value) (tftypes.Value, error) {
+				return run.collections[kind].LookUp(ctx, config)
+			})
+			return err
+		})
+	})
+	return found, diagnostics
+}

@@ -1,0 +1,126 @@
+package tfprotov6server
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/items"
+	"terraform-provider-custom/schema"
+)
+
+// identity is the wire form of a kind's addresses: a string for each placeholder of its object path.
+// A nil identity is that of objects that have none.
+type identity struct {
+	kind   *items.Kind
+	schema *schema.Schema
+}
+
+func newIdentity(kind *items.Kind) *identity {
+	if len(kind.Identity) == 0 {
+		return nil
+	}
+	var parts []*schema.Attribute
+	for _, name := range kind.Identity {
+		parts = append(parts, &schema.Attribute{Name: name, Type: tftypes.String, Required: true})
+	}
+	return &identity{kind, schema.New("", parts...)}
+}
+
+// of derives the identity from a state, and so also gives one to a state that was written without.
+func (i *identity) of(state tftypes.Value) (*tfprotov6.ResourceIdentityData, error) {
+	if i == nil {
+		return nil, nil
+	}
+	return i.encode(i.kind.IdentityOf(state))
+}
+
+func (i *identity) encode(address items.Address) (*tfprotov6.ResourceIdentityData, error) {
+	if address == nil {
+		return nil, nil
+	}
+	parts := map[string]tftypes.Value{}
+	for name, text := range address {
+		parts[name] = schema.String(text)
+	}
+	wire, err := encode(i.schema, i.schema.Object(parts))
+	return &tfprotov6.ResourceIdentityData{IdentityData: wire}, err
+}
+
+func (i *identity) decode(wire *tfprotov6.ResourceIdentityData) (items.Address, error) {
+	if i == nil || wire == nil {
+		return nil, nil
+	}
+	parts, err := decode(i.schema, wire.IdentityData)
+	if err != nil {
+		return nil, err
+	}
+	address := items.Address{}
+	for name, part := range schema.Members(parts) {
+		address[name] = schema.Text(part)
+	}
+	return address, nil
+}
+
+// unchanged is the check that Terraform leaves to providers: an identity never changes. No reply
+// moves an address, so this finds a state that was edited, before a request goes to the wrong object.
+func (i *identity) unchanged(wire *tfprotov6.ResourceIdentityData, state tftypes.Value) error {
+	before, err := i.decode(wire)
+	if len(before) == 0 {
+		return err
+	}
+	for name, now := range i.kind.IdentityOf(state) {
+		if before[name] != "" && before[name] != now {
+			return &schema.Problem{
+				Summary: fmt.Sprintf("The %s's identity has changed", i.kind.Name),
+				Detail: fmt.Sprintf("Its %s in the state is not the one that it was created or imported with. "+
+					"Remove it with `terraform state rm`, and import the right object.", name),
+			}
+		}
+	}
+	return nil
+}
+
+// GetResourceIdentitySchemas describes the identities. Terraform asks from 1.12 on.
+func (s *Server) GetResourceIdentitySchemas(ctx context.Context, _ *tfprotov6.GetResourceIdentitySchemasRequest) (*tfprotov6.GetResourceIdentitySchemasResponse, error) {
+	resp := &tfprotov6.GetResourceIdentitySchemasResponse{IdentitySchemas: map[string]*tfprotov6.ResourceIdentitySchema{}}
+	resp.Diagnostics = answer(ctx, func() error {
+		for typeName, kind := range s.kinds {
+			wire := &tfprotov6.ResourceIdentitySchema{Version: kind.IdentityVersion}
+			for _, name := range kind.Identity {
+				wire.IdentityAttributes = append(wire.IdentityAttributes, &tfprotov6.ResourceIdentitySchemaAttribute{
+					Name: name, Type: tftypes.String, RequiredForImport: true, Description: kind.Resource.Attribute(name).Description,
+				})
+			}
+			if len(wire.IdentityAttributes) > 0 {
+				resp.IdentitySchemas[typeName] = wire
+			}
+		}
+		return nil
+	})
+	return resp, nil
+}
+
+// UpgradeResourceIdentity opens an identity from before the kind's identity_version rose. A part that
+// is new is null, until the next read derives it from the state.
+func (s *Server) UpgradeResourceIdentity(ctx context.Context, req *tfprotov6.UpgradeResourceIdentityRequest) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
+	resp := &tfprotov6.UpgradeResourceIdentityResponse{}
+	resp.Diagnostics = s.withResource(ctx, req.TypeName, func(r *resource) error {
+		if r.identity == nil {
+			return nil
+		}
+		parts := r.identity.schema.Null()
+		var err error
+		if stored := rawJSON(req.RawIdentity); len(stored) > 0 {
+			if parts, err = r.identity.schema.Upgrade(stored); err != nil {
+				return err
+			}
+		}
+		wire, err := encode(r.identity.schema, parts)
+		resp.UpgradedIdentity = &tfprotov6.ResourceIdentityData{IdentityData: wire}
+		return err
+	})
+	return resp, nil
+}

@@ -1,0 +1,36 @@
+package tfprotov6server
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+)
+
+// PlanResourceChange plans a create, when the prior state is null, a destroy, when the configuration
+// is, or an update. Apply asks again, in another process, and the two answers must agree. So a plan
+// is a pure function: it makes no request and draws nothing at random.
+func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+	resp := &tfprotov6.PlanResourceChangeResponse{}
+	resp.Diagnostics = s.withResource(ctx, req.TypeName, func(r *resource) error {
+		prior, err := decodeObject(r.schema, req.PriorState, req.PriorPrivate)
+		if err != nil {
+			return err
+		}
+		config, err := decode(r.schema, req.Config)
+		if err != nil {
+			return err
+		}
+		change, err := r.plan(prior, config)
+		if err != nil {
+			return err
+		}
+		planned, err := r.store(change.Object)
+		resp.PlannedState, resp.PlannedPrivate, resp.PlannedIdentity = planned.state, planned.private, planned.identity
+		resp.RequiresReplace = change.Replace
+		if !prior.State.IsNull() { // the object that exists keeps its identity, whatever replaces it
+			resp.PlannedIdentity = req.PriorIdentity
+		}
+		return err
+	})
+	return resp, nil
+}

@@ -1,0 +1,40 @@
+package tfprotov6server
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-custom/items"
+)
+
+// ReadResource refreshes an object before it is planned, and completes an import.
+//
+// Terraform's rule: a null state means that the object is gone, and no value is unknown.
+func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+	resp := &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, Private: req.Private, NewIdentity: req.CurrentIdentity}
+	var result items.Result
+	failure := s.withResource(ctx, req.TypeName, func(r *resource) error {
+		if r.kind == nil {
+			return nil
+		}
+		prior, err := decodeObject(r.schema, req.CurrentState, req.Private)
+		if err != nil {
+			return err
+		}
+		if err := r.identity.unchanged(req.CurrentIdentity, prior.State); err != nil {
+			return err
+		}
+		return s.current.use(ctx, func(ctx context.Context, run *run) error {
+			result, err = logged(ctx, "read", prior, func() (items.Result, error) { return run.collections[r.kind].Read(ctx, prior) })
+			if err != nil {
+				return err
+			}
+			read, err := r.store(result.Object)
+			resp.NewState, resp.Private, resp.NewIdentity = read.state, read.private, read.identity
+			return err
+		})
+	})
+	resp.Diagnostics = append(warningDiagnostics(result.Warnings), failure...)
+	return resp, nil
+}

@@ -1,0 +1,93 @@
+package tfprotov6server
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/items"
+	"terraform-provider-custom/items/hook"
+	"terraform-provider-custom/schema"
+)
+
+// resource is a type of managed resource: a kind, or the hook.
+type resource struct {
+	schema   *schema.Schema
+	validate func(config tftypes.Value, writeOnlyAllowed bool) error
+	plan     func(prior items.Object, config tftypes.Value) (items.Change, error)
+	writer   func(*run) writer
+	// kind is nil for the hook, which has nothing at the API to read or import.
+	kind *items.Kind
+	// identity is nil if the objects have none.
+	identity *identity
+}
+
+type writer interface {
+	Create(ctx context.Context, planned, config tftypes.Value) (items.Result, error)
+	Update(ctx context.Context, prior items.Object, planned, config tftypes.Value) (items.Result, error)
+	Delete(ctx context.Context, prior items.Object) (items.Result, error)
+}
+
+func kindResource(kind *items.Kind) *resource {
+	return &resource{
+		schema: kind.Resource, validate: kind.Validate, plan: kind.Plan, kind: kind, identity: newIdentity(kind),
+		writer: func(r *run) writer { return r.collections[kind] },
+	}
+}
+
+func hookResource() *resource {
+	return &resource{
+		schema: hook.Schema, validate: hook.Validate, plan: hook.Plan,
+		writer: func(r *run) writer { return hook.Runner{Client: r.client} },
+	}
+}
+
+// withResource is answer for an RPC about one type of resource.
+func (s *Server) withResource(ctx context.Context, typeName string, body func(*resource) error) []*tfprotov6.Diagnostic {
+	return answer(ctx, func() error {
+		r, err := named(s.resources, typeName)
+		if err != nil {
+			return err
+		}
+		return body(r)
+	})
+}
+
+// stored is the three parts in which an object goes back to Terraform. It erases any that is left out.
+type stored struct {
+	state    *tfprotov6.DynamicValue
+	private  []byte
+	identity *tfprotov6.ResourceIdentityData
+}
+
+func (r *resource) store(object items.Object) (out stored, err error) {
+	if out.state, err = encode(r.schema, object.State); err != nil {
+		return out, err
+	}
+	if out.private, err = object.Private.Encode(); err != nil {
+		return out, err
+	}
+	out.identity, err = r.identity.of(object.State)
+	return out, err
+}
+
+// ValidateResourceConfig comes first with every reference unknown, and again at plan and at apply.
+func (s *Server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	writeOnlyAllowed := req.ClientCapabilities != nil && req.ClientCapabilities.WriteOnlyAttributesAllowed
+	return &tfprotov6.ValidateResourceConfigResponse{Diagnostics: s.withResource(ctx, req.TypeName, func(r *resource) error {
+		return checked(r.schema, req.Config, func(config tftypes.Value) error { return r.validate(config, writeOnlyAllowed) })
+	})}, nil
+}
+
+// GenerateResourceConfig says which of a state's values belong in a configuration that Terraform writes.
+func (s *Server) GenerateResourceConfig(ctx context.Context, req *tfprotov6.GenerateResourceConfigRequest) (*tfprotov6.GenerateResourceConfigResponse, error) {
+	resp := &tfprotov6.GenerateResourceConfigResponse{}
+	resp.Diagnostics = s.withResource(ctx, req.TypeName, func(r *resource) (err error) {
+		resp.Config, err = transform(r.schema, req.State, func(state tftypes.Value) (tftypes.Value, error) {
+			return r.schema.Configuration(state), nil
+		})
+		return err
+	})
+	return resp, nil
+}

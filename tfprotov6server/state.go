@@ -1,0 +1,102 @@
+package tfprotov6server
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-custom/items"
+	"terraform-provider-custom/schema"
+)
+
+// These are the ways into the state besides a create: from an earlier run, from the API, and from
+// another provider.
+
+// UpgradeResourceState opens a stored object. Terraform calls it for every object in every run, even
+// at the current version and before the provider is configured.
+func (s *Server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	resp := &tfprotov6.UpgradeResourceStateResponse{}
+	resp.Diagnostics = s.withResource(ctx, req.TypeName, func(r *resource) error {
+		if req.Version > schema.Version {
+			return &schema.Problem{
+				Summary: "The state was written by a newer provider",
+				Detail:  fmt.Sprintf("It has schema version %d, and this provider reads up to %d. Upgrade the provider.", req.Version, schema.Version),
+			}
+		}
+		state, err := r.schema.Upgrade(rawJSON(req.RawState))
+		if err == nil {
+			resp.UpgradedState, err = encode(r.schema, state)
+		}
+		return err
+	})
+	return resp, nil
+}
+
+func rawJSON(raw *tfprotov6.RawState) []byte {
+	if raw == nil {
+		return nil
+	}
+	return raw.JSON
+}
+
+// ImportResourceState returns just enough of a state for the ReadResource that follows it.
+func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
+	resp := &tfprotov6.ImportResourceStateResponse{}
+	resp.Diagnostics = s.withResource(ctx, req.TypeName, func(r *resource) error {
+		object, err := s.startImport(ctx, r, req)
+		if err != nil {
+			return err
+		}
+		imported, err := r.store(object)
+		resp.ImportedResources = []*tfprotov6.ImportedResource{{
+			TypeName: req.TypeName, State: imported.state, Private: imported.private, Identity: imported.identity,
+		}}
+		return err
+	})
+	return resp, nil
+}
+
+func (s *Server) startImport(ctx context.Context, r *resource, req *tfprotov6.ImportResourceStateRequest) (object items.Object, err error) {
+	if r.kind == nil {
+		return object, nothingToTakeOver(req.TypeName)
+	}
+	if req.ID == "" && req.Identity != nil {
+		address, err := r.identity.decode(req.Identity)
+		if err != nil {
+			return object, err
+		}
+		return r.kind.Import(address)
+	}
+	err = s.current.use(ctx, func(ctx context.Context, run *run) error {
+		object, err = run.collections[r.kind].ImportID(ctx, req.ID)
+		return err
+	})
+	return object, err
+}
+
+// MoveResourceState answers a moved block whose source has another type. The provider is not
+// configured yet.
+func (s *Server) MoveResourceState(ctx context.Context, req *tfprotov6.MoveResourceStateRequest) (*tfprotov6.MoveResourceStateResponse, error) {
+	resp := &tfprotov6.MoveResourceStateResponse{}
+	resp.Diagnostics = s.withResource(ctx, req.TargetTypeName, func(r *resource) error {
+		if r.kind == nil {
+			return nothingToTakeOver(req.TargetTypeName)
+		}
+		object, err := r.kind.Move(req.SourceTypeName, rawJSON(req.SourceState))
+		if err != nil {
+			return err
+		}
+		moved, err := r.store(object)
+		resp.TargetState, resp.TargetPrivate, resp.TargetIdentity = moved.state, moved.private, moved.identity
+		return err
+	})
+	return resp, nil
+}
+
+func nothingToTakeOver(typeName string) error {
+	return &schema.Problem{
+		Summary: fmt.Sprintf("A %s cannot be imported, or moved from another type", typeName),
+		Detail:  "It stands for no object at the API. Create it anew; without on_create, that sends nothing.",
+	}
+}

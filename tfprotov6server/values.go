@@ -1,0 +1,71 @@
+package tfprotov6server
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/items"
+	"terraform-provider-custom/schema"
+)
+
+// A value crosses the wire as MessagePack without its type, which each side takes from the schema.
+// Unknown is an extension type there, and so differs from null.
+
+func decode(s *schema.Schema, wire *tfprotov6.DynamicValue) (tftypes.Value, error) {
+	if wire == nil {
+		return s.Null(), nil
+	}
+	v, err := wire.Unmarshal(s.Type())
+	if err != nil {
+		return v, &schema.Problem{
+			Summary: "A value from Terraform does not fit the provider's schema",
+			Cause:   err,
+			Detail:  "If a kind file has changed since the plan was made, plan again.",
+		}
+	}
+	return v, nil
+}
+
+func encode(s *schema.Schema, v tftypes.Value) (*tfprotov6.DynamicValue, error) {
+	wire, err := tfprotov6.NewDynamicValue(s.Type(), v)
+	if err != nil {
+		return nil, fmt.Errorf("encoding a value for Terraform: %w", err)
+	}
+	return &wire, nil
+}
+
+func decodeObject(s *schema.Schema, state *tfprotov6.DynamicValue, private []byte) (object items.Object, err error) {
+	if object.State, err = decode(s, state); err != nil {
+		return object, err
+	}
+	object.Private, err = items.DecodePrivate(private)
+	return object, err
+}
+
+// validate is the whole of a Validate RPC.
+func validate(ctx context.Context, s *schema.Schema, wire *tfprotov6.DynamicValue, check func(tftypes.Value) error) []*tfprotov6.Diagnostic {
+	return answer(ctx, func() error { return checked(s, wire, check) })
+}
+
+func checked(s *schema.Schema, wire *tfprotov6.DynamicValue, check func(tftypes.Value) error) error {
+	config, err := decode(s, wire)
+	if err != nil {
+		return err
+	}
+	return check(config)
+}
+
+// transform decodes a value, and encodes what a function makes of it.
+func transform(s *schema.Schema, wire *tfprotov6.DynamicValue, change func(tftypes.Value) (tftypes.Value, error)) (*tfprotov6.DynamicValue, error) {
+	v, err := decode(s, wire)
+	if err != nil {
+		return nil, err
+	}
+	if v, err = change(v); err != nil {
+		return nil, err
+	}
+	return encode(s, v)
+}
