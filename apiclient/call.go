@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptrace"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -118,10 +119,8 @@ func (x *call) exchange(request *http.Request, header http.Header) (*http.Respon
 	if host := header.Get("Host"); host != "" {
 		request.Host = host
 	}
-	if header.Get("Idempotency-Key") != "" || header.Get("X-Idempotency-Key") != "" {
-		// net/http trusts the key, and resends by itself when a reused connection drops. Most
-		// APIs ignore the key, so take away the means.
-		request.GetBody = nil
+	if x.request.Effect == Once {
+		forbidReplay(request)
 	}
 
 	response, err := x.client.transport.RoundTrip(request)
@@ -137,7 +136,23 @@ func (x *call) exchange(request *http.Request, header http.Header) (*http.Respon
 	}
 	response.Body = http.NoBody
 	x.reply = &Response{Status: response.StatusCode, Header: response.Header, Body: body, url: request.URL, call: x}
+	if _, err := response.Location(); err != nil {
+		response.Header = http.Header{} // or http.Client would quote a malformed Location, unredacted
+	}
 	return response, nil
+}
+
+// forbidReplay keeps net/http from resending a request by itself. It does so when an HTTP/2 stream
+// is reset, and when a reused connection drops under an idempotency key, which most APIs ignore.
+// It needs a way to get the body again, and knows the key only in its canonical spelling.
+func forbidReplay(request *http.Request) {
+	request.GetBody = nil
+	for _, name := range []string{"Idempotency-Key", "X-Idempotency-Key"} {
+		if key, present := request.Header[name]; present && request.Body == nil {
+			delete(request.Header, name)
+			request.Header[strings.ToLower(name)] = key
+		}
+	}
 }
 
 // attemptContext ends at the timeout, and when the caller's does: for a write, a moment later.

@@ -40,6 +40,9 @@ type Config struct {
 // BasicAuth is a user name and password.
 type BasicAuth struct{ Username, Password string }
 
+// password is like fromFile, but a password may start or end with a space.
+func (b BasicAuth) password() string { return strings.Trim(b.Password, "\ufeff\r\n") }
+
 // OAuth2 is a client of the client credentials grant.
 type OAuth2 struct {
 	TokenURL, ClientID, ClientSecret string
@@ -76,7 +79,7 @@ func parseBaseURL(text string) (*url.URL, error) {
 }
 
 func parseURL(setting, text string) (*url.URL, error) {
-	text = strings.TrimSpace(text)
+	text = fromFile(text)
 	if scheme, _, _ := strings.Cut(strings.ToLower(text), "://"); !strings.Contains(text, "://") || scheme != "http" && scheme != "https" {
 		return nil, &ConfigError{setting, `has no scheme that the provider can use. Start it with "https://", or "http://" for a local server.`}
 	}
@@ -94,14 +97,14 @@ func parseURL(setting, text string) (*url.URL, error) {
 func (c Config) header() (http.Header, error) {
 	header := http.Header{"Accept": {"application/json"}, "User-Agent": {c.UserAgent}}
 	for name, value := range c.Headers {
-		value = strings.TrimSpace(value)
+		value = fromFile(value)
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			return nil, &ConfigError{"headers", "has an entry that HTTP cannot carry. A name has no space or colon in it, and a value no line break."}
 		}
 		header.Set(name, value)
 	}
 
-	token, ways := strings.TrimSpace(c.Token), 0
+	token, ways := fromFile(c.Token), 0
 	for _, used := range []bool{token != "", c.BasicAuth != nil, c.OAuth2 != nil, header.Get("Authorization") != ""} {
 		if used {
 			ways++
@@ -115,7 +118,7 @@ func (c Config) header() (http.Header, error) {
 	case token != "":
 		header.Set("Authorization", "Bearer "+token)
 	case c.BasicAuth != nil:
-		(&http.Request{Header: header}).SetBasicAuth(c.BasicAuth.Username, c.BasicAuth.Password)
+		(&http.Request{Header: header}).SetBasicAuth(fromFile(c.BasicAuth.Username), c.BasicAuth.password())
 	}
 	return header, nil
 }
@@ -127,13 +130,13 @@ func (t TLS) config() (*tls.Config, error) {
 		if err != nil {
 			return nil, fmt.Errorf("reading the system's certificates: %w", err)
 		}
-		if !pool.AppendCertsFromPEM(pemBytes(t.CAPEM)) {
+		if !pool.AppendCertsFromPEM([]byte(fromFile(t.CAPEM))) {
 			return nil, &ConfigError{"tls.ca_pem", `holds no PEM certificate. Give the file's content, as file("ca.pem") does, not its name.`}
 		}
 		config.RootCAs = pool
 	}
 	if t.ClientCertPEM != "" || t.ClientKeyPEM != "" {
-		certificate, err := tls.X509KeyPair(pemBytes(t.ClientCertPEM), pemBytes(t.ClientKeyPEM))
+		certificate, err := tls.X509KeyPair([]byte(fromFile(t.ClientCertPEM)), []byte(fromFile(t.ClientKeyPEM)))
 		if err != nil {
 			return nil, &ConfigError{"tls.client_cert_pem", fmt.Sprintf("and client_key_pem must be a PEM certificate and its key (%v).", err)}
 		}
@@ -142,8 +145,8 @@ func (t TLS) config() (*tls.Config, error) {
 	return config, nil
 }
 
-// pemBytes drops the byte order mark that Terraform's file() keeps.
-func pemBytes(text string) []byte { return []byte(strings.TrimPrefix(text, "\ufeff")) }
+// fromFile drops the byte order mark and the last line break, which Terraform's file() keeps.
+func fromFile(text string) string { return strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")) }
 
 func newTransport(config *tls.Config) *http.Transport {
 	return &http.Transport{

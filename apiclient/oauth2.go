@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
-	"sync"
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
@@ -21,7 +19,8 @@ type tokenSource struct {
 	http     *http.Client
 	redactor *redactor
 
-	mu    sync.Mutex
+	// turn is a lock that a worker can stop waiting for.
+	turn  chan struct{}
 	token *oauth2.Token
 }
 
@@ -30,7 +29,7 @@ func newTokenSource(o OAuth2, c *Client) (*tokenSource, error) {
 	if err != nil {
 		return nil, err
 	}
-	id, secret := strings.TrimSpace(o.ClientID), strings.TrimSpace(o.ClientSecret)
+	id, secret := fromFile(o.ClientID), fromFile(o.ClientSecret)
 	c.redactor.add(secret, base64.StdEncoding.EncodeToString([]byte(url.QueryEscape(id)+":"+url.QueryEscape(secret))))
 	return &tokenSource{
 		config: &clientcredentials.Config{TokenURL: tokenURL.String(), ClientID: id, ClientSecret: secret, Scopes: o.Scopes},
@@ -40,13 +39,18 @@ func newTokenSource(o OAuth2, c *Client) (*tokenSource, error) {
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
 		redactor: c.redactor,
+		turn:     make(chan struct{}, 1),
 	}, nil
 }
 
 // get returns a token other than the refused one. Workers that were refused together share one fetch.
 func (s *tokenSource) get(ctx context.Context, refused string) (string, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return "", context.Cause(ctx)
+	}
 	if s.token.Valid() && s.token.AccessToken != refused {
 		return s.token.AccessToken, nil
 	}

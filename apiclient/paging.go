@@ -1,6 +1,7 @@
 package apiclient
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -109,7 +111,7 @@ func (p *Pager) Next(ctx context.Context) ([]any, *Response, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	entries, err := p.entriesOf(document)
+	entries, err := p.entriesOf(reply, document)
 	if err == nil {
 		err = p.advance(ctx, reply, document, entries)
 	}
@@ -121,12 +123,14 @@ func (p *Pager) Next(ctx context.Context) ([]any, *Response, error) {
 }
 
 // entriesOf never takes a reply of another shape for an empty page: "no such object" leads to a create.
-func (p *Pager) entriesOf(document any) ([]any, error) {
+func (p *Pager) entriesOf(reply *Response, document any) ([]any, error) {
 	found, present := p.paging.Items.Get(document)
 	entries, isArray := found.([]any)
 	_, inObject := document.(map[string]any)
+	// Servers in Go write an empty array as null.
+	saysNone := reply.Status == http.StatusNoContent || present && document == nil && bytes.Contains(reply.Body, []byte("null"))
 	switch {
-	case isArray, inObject && found == nil && (present || p.paging.OmitsEmpty):
+	case isArray, saysNone, inObject && found == nil && (present || p.paging.OmitsEmpty):
 		return entries, nil
 	case p.paging.Items.String() == "":
 		return nil, errors.New("the reply is not an array")
@@ -191,31 +195,36 @@ func (p *Pager) following(ctx context.Context, reply *Response, document any, si
 	return "", nil
 }
 
-// follow keeps to our origin. A server behind a proxy often links to itself under another name:
-// if the path is that of this page, its query is all that we need.
+// follow keeps to our origin. A server behind a proxy often links to itself under another name, or
+// without the proxy's prefix: if the path is that of this page, its query is all that we need.
 func (p *Pager) follow(ctx context.Context, reply *Response, link string) (string, error) {
 	target, err := reply.url.Parse(link)
 	switch {
-	case err == nil && p.client.sameOrigin(target):
-		return target.String(), nil
 	case err == nil && target.Path != "" && strings.HasSuffix(reply.url.Path, target.Path):
 		here := *reply.url
 		here.RawQuery = target.RawQuery
 		return here.String(), nil
+	case err == nil && p.client.sameOrigin(target):
+		return target.String(), nil
 	}
 	return "", reply.notFollowed(ctx, link)
 }
 
+const quotedString = `"(?:[^"\\]|\\.)*"`
+
 var (
-	linkValue = regexp.MustCompile(`<([^>]*)>([^<]*)`)
-	relNext   = regexp.MustCompile(`(?i);\s*rel\s*=\s*(next\s*([;,]|$)|"([^"]*\s)?next(\s[^"]*)?")`)
+	linkValue     = regexp.MustCompile(`<([^>]*)>((?:` + quotedString + `|[^"<])*)`)
+	linkParameter = regexp.MustCompile(`;\s*([^\s=;,]+)\s*=\s*(` + quotedString + `|[^\s;,]*)`)
 )
 
 // nextLink reads RFC 8288's Link header.
 func nextLink(header http.Header) string {
 	for _, link := range linkValue.FindAllStringSubmatch(strings.Join(header.Values("Link"), ","), -1) {
-		if relNext.MatchString(link[2]) {
-			return link[1]
+		for _, parameter := range linkParameter.FindAllStringSubmatch(link[2], -1) {
+			relations := strings.Fields(strings.ToLower(strings.Trim(parameter[2], `"'`)))
+			if strings.EqualFold(parameter[1], "rel") && slices.Contains(relations, "next") {
+				return link[1]
+			}
 		}
 	}
 	return ""

@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"html"
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -60,10 +62,10 @@ func newRedactor(config Config, header http.Header) *redactor {
 	_, credential, _ := strings.Cut(header.Get("Authorization"), " ")
 	r.add(credential, config.TLS.ClientKeyPEM)
 	if config.BasicAuth != nil {
-		r.add(config.BasicAuth.Password)
+		r.add(config.BasicAuth.password())
 	}
 	for _, value := range config.Headers {
-		value = strings.TrimSpace(value)
+		value = fromFile(value)
 		_, afterScheme, _ := strings.Cut(value, " ")
 		_, afterName, _ := strings.Cut(value, "=")
 		r.add(slices.DeleteFunc([]string{value, afterScheme, afterName}, func(part string) bool { return len(part) < shortestMaskedHeader })...)
@@ -82,12 +84,11 @@ func (r *redactor) replacer(values []string) *strings.Replacer {
 	secrets := slices.Concat(r.credentials, values)
 	r.mu.Unlock()
 
-	var all []string
+	all := []string{mask} // stands for itself, so that a text can be masked twice
 	for _, secret := range secrets {
-		if secret = strings.TrimSpace(secret); secret != "" {
-			all = append(all, spellings(secret)...)
-		}
+		all = append(all, spellings(strings.TrimSpace(secret))...)
 	}
+	all = slices.DeleteFunc(all, func(spelling string) bool { return spelling == "" })
 	// The longest first, or a secret that starts with another would keep its end.
 	slices.SortFunc(all, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	var pairs []string
@@ -99,11 +100,14 @@ func (r *redactor) replacer(values []string) *strings.Replacer {
 
 // spellings are the ways in which a server is likely to echo a text.
 func spellings(secret string) []string {
-	all := []string{secret, url.QueryEscape(secret), url.PathEscape(secret), html.EscapeString(secret)}
-	for _, escapeHTML := range []bool{true, false} {
-		quoted := compactJSON(secret, escapeHTML)
+	inQuery := url.QueryEscape(secret)
+	all := []string{secret, oneLine(secret), inQuery, strings.ReplaceAll(inQuery, "+", "%20"), url.PathEscape(secret)}
+	for _, quoted := range []string{compactJSON(secret, true), compactJSON(secret, false), strconv.Quote(secret), strconv.QuoteToASCII(secret)} {
 		quoted = quoted[1 : len(quoted)-1]
 		all = append(all, quoted, strings.ReplaceAll(quoted, "/", `\/`))
+	}
+	if document, err := decodeJSON([]byte(secret)); err == nil && document != nil { // such as a key file
+		all = append(all, compactJSON(document, false))
 	}
 	return all
 }
@@ -118,7 +122,8 @@ func compactJSON(document any, escapeHTML bool) string {
 	return strings.TrimSpace(text.String())
 }
 
-// excerpt masks before it cuts, since half a secret would match nothing.
+// excerpt masks before it cuts, since half a secret would match nothing. It masks once more what it
+// has decoded and put on one line, which may have brought a secret together.
 func (r *redactor) excerpt(ctx context.Context, body []byte) string {
 	if len(body) == 0 {
 		return ""
@@ -128,20 +133,27 @@ func (r *redactor) excerpt(ctx context.Context, body []byte) string {
 	var text string
 	if document, err := decodeJSON(body); err == nil {
 		text = message(maskJSON(document, replacer, secrets.Fields))
-	} else if len(secrets.Fields) > 0 && bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
-		text = "(broken JSON, not shown because it may hold secrets)"
+	} else if len(secrets.Fields) > 0 && bytes.HasPrefix(bytes.TrimLeft(body, "\ufeff[ \t\r\n"), []byte("{")) {
+		return "(broken JSON, not shown because it may hold secrets)"
 	} else {
-		text = replacer.Replace(string(body))
+		text = html.UnescapeString(replacer.Replace(string(body)))
 	}
 
-	var line []rune
-	for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return unicode.IsSpace(c) || !unicode.IsGraphic(c) }) {
-		line = append(append(line, []rune(word[:min(len(word), 4*excerptLength+4)])...), ' ')
-		if len(line) > excerptLength+1 {
-			return string(line[:excerptLength]) + "…"
-		}
+	text = replacer.Replace(oneLine(text))
+	if short := fmt.Sprintf("%.*s", excerptLength, text); short != text {
+		return short + "…"
 	}
-	return strings.TrimSpace(string(line))
+	return text
+}
+
+// oneLine turns every run of spaces and of characters that could steer a terminal into one space.
+func oneLine(text string) string {
+	var line strings.Builder
+	for word := range strings.FieldsFuncSeq(strings.ToValidUTF8(text, "\ufffd"), func(c rune) bool { return unicode.IsSpace(c) || !unicode.IsGraphic(c) }) {
+		line.WriteString(word)
+		line.WriteByte(' ')
+	}
+	return strings.TrimSpace(line.String())
 }
 
 // maskJSON works on decoded strings, so it does not matter how the API escaped them.

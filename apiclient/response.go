@@ -114,6 +114,6 @@ func (r *Response) notFollowed(ctx context.Context, location string) error {
 	if err != nil || location == "" {
 		return &RedirectError{Status: r.Status, Target: "no valid address"}
 	}
-	shown := url.URL{Scheme: target.Scheme, Host: target.Host, Path: target.Path}
-	return &RedirectError{Status: r.Status, Target: c.Quote(ctx, shown.String()), OtherOrigin: !c.sameOrigin(target)}
+	shown := target.Scheme + "://" + target.Host + target.Path
+	return &RedirectError{Status: r.Status, Target: c.Quote(ctx, shown), OtherOrigin: !c.sameOrigin(target)}
 }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -40,7 +41,7 @@ func (x *call) judgeError(err error) (outcome Outcome, retry bool) {
 		return NotDone, token.temporary
 	}
 	switch {
-	case IsTLS(err):
+	case IsTLS(err) && (!x.connected.Load() || refusesCertificate(err)):
 		return NotDone, false
 	case !x.connected.Load():
 		dns, ok := errors.AsType[*net.DNSError](err)
@@ -126,13 +127,22 @@ func Sleep(ctx context.Context, wait time.Duration) error {
 	return context.Cause(ctx)
 }
 
-// IsTLS reports whether one side refused the other's certificate or protocol. No request was
-// accepted then, and trying again will not help.
+// IsTLS reports whether one side refused the other's certificate or protocol.
 func IsTLS(err error) bool {
 	operation, ok := errors.AsType[*net.OpError](err)
 	alert := ok && operation.Op == "remote error" // crypto/tls exports no type for the peer's alert
 	return alert || is[*tls.CertificateVerificationError](err) || is[tls.RecordHeaderError](err)
 }
+
+// refusesCertificate reports the one failure of a handshake that TLS 1.3 tells only after the
+// request is written. Any other alert on an open connection may come after the API has acted.
+func refusesCertificate(err error) bool {
+	operation, ok := errors.AsType[*net.OpError](err)
+	return ok && slices.ContainsFunc(certificateAlerts, func(alert tls.AlertError) bool { return operation.Err.Error() == alert.Error() })
+}
+
+// certificateAlerts are those of RFC 8446, section 6.2, that speak of the peer's certificate.
+var certificateAlerts = []tls.AlertError{42, 43, 44, 45, 46, 48, 49, 51, 116}
 
 func is[T error](err error) bool {
 	_, ok := errors.AsType[T](err)
