@@ -27,7 +27,7 @@ type Result struct {
 // It holds no attribute's value, since Terraform does not say which of those are sensitive.
 type Private struct {
 	schema.Memory
-	// Created is the Unix time of the create, until a refresh has seen the object.
+	// Created is the Unix time of the create.
 	Created int64 `json:"created,omitempty"`
 	// Unchecked says that a create with an unknown outcome was sent without looking the name up
 	// first, so an object of that name may be somebody else's.

@@ -20,9 +20,8 @@ func (c *Collection) Read(ctx context.Context, prior Object) (Result, error) {
 	if pending(prior.State) {
 		return c.readPending(ctx, prior)
 	}
-	private := Private{Memory: prior.Private.Memory}
 	if c.confirmedByPage(ctx, prior) {
-		return Result{Object: Object{prior.State, private}}, nil
+		return Result{Object: prior}, nil
 	}
 
 	var found *remote
@@ -38,7 +37,8 @@ func (c *Collection) Read(ctx context.Context, prior Object) (Result, error) {
 	case found == nil:
 		return Result{Object: Object{State: c.Resource.Null()}}, nil
 	}
-	return Result{Object: Object{c.Resource.Refresh(prior.State, found.value, private.Memory), private}}, nil
+	// The private data stays as it is: -refresh-only counts any change to it as one to apply.
+	return Result{Object: Object{c.Resource.Refresh(prior.State, found.value, prior.Private.Memory), prior.Private}}, nil
 }
 
 // fetch reads the object that a state or plan addresses. It is nil if it is gone.
