@@ -3,6 +3,7 @@ package schema
 import (
 	"maps"
 	"math/big"
+	"reflect"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -15,6 +16,8 @@ type likeness struct {
 	excused func(a *Attribute, x, y tftypes.Value) bool
 	// nullIsEmpty makes null the same as "", [] and {}. nullIsZero adds false and 0.
 	nullIsEmpty, nullIsZero bool
+	// inRemoved, if set, takes over from excused inside an object that forces replacement and that y lacks.
+	inRemoved func(a *Attribute, x, y tftypes.Value) bool
 }
 
 // holds compares two values of an attribute. An unknown is like nothing, unless it is excused.
@@ -33,6 +36,9 @@ func (l likeness) holds(a *Attribute, x, y tftypes.Value) bool {
 			zero := l.nullIsZero || a.zeroIsUnset()
 			return isBlank(x, zero) && isBlank(y, zero)
 		}
+		if y.IsNull() && a.forcing && l.inRemoved != nil {
+			l.excused = l.inRemoved
+		}
 	}
 
 	switch a.shape {
@@ -44,7 +50,11 @@ func (l likeness) holds(a *Attribute, x, y tftypes.Value) bool {
 	case shapeList, shapeSet:
 		return l.holdsForElements(a, Elements(x), Elements(y))
 	}
-	return x.IsFullyKnown() && y.IsFullyKnown() && Equal(x, y)
+	if !x.IsFullyKnown() || !y.IsFullyKnown() {
+		return false
+	}
+	// A value of any type counts as its JSON, in which a set is the array that it was sent as.
+	return Equal(x, y) || a.shape == shapeDynamic && reflect.DeepEqual(ToJSON(x), ToJSON(y))
 }
 
 func (l likeness) holdsForElements(a *Attribute, xs, ys []tftypes.Value) bool {

@@ -15,7 +15,7 @@ import (
 // prior and the planned state, and prints "# forces replacement" there. An unknown differs.
 func (s *Schema) replacements(prior, wanted tftypes.Value, memory Memory) ([]*tftypes.AttributePath, error) {
 	r := &replacer{memory: memory}
-	r.same = likeness{excused: r.excused, nullIsEmpty: true, nullIsZero: memory.Imported}
+	r.same = likeness{excused: r.excused, inRemoved: unseenInRemoved, nullIsEmpty: true, nullIsZero: memory.Imported}
 	priors, wants := Members(prior), Members(wanted)
 	for _, a := range s.root.children {
 		if a.Prefix == "" || wants[a.Prefix].IsNull() || a.in(wants).IsKnown() {
@@ -40,6 +40,12 @@ type replacer struct {
 func (r *replacer) excused(a *Attribute, prior, wanted tftypes.Value) bool {
 	neverSeen := r.memory.Imported && prior.IsNull() && (a.neverRead() || a.InPath)
 	return !a.forcing && !a.hasForcing || leftToProvider(a, wanted) || neverSeen
+}
+
+// unseenInRemoved excuses less than a replacer does: an object that is not configured leaves nothing
+// in it to the API, so its removal is a change if the next refresh would bring it back.
+func unseenInRemoved(a *Attribute, _, _ tftypes.Value) bool {
+	return !a.settable() || a.WriteOnly || a.Computed && a.Unreadable
 }
 
 func (r *replacer) walk(a *Attribute, prior, wanted tftypes.Value, path *tftypes.AttributePath) {

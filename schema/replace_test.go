@@ -28,6 +28,7 @@ func TestReplacements(t *testing.T) {
 		{"only the attribute that forces it", parent, `parent = "a"`, `parent = "b", note = "n"`, created, schema.PathTo("parent")},
 		{"an unknown", parent, `parent = "a"`, `parent = ?`, created, schema.PathTo("parent")},
 		{"a removal", parent, `parent = "a"`, ``, created, schema.PathTo("parent")},
+		{"the removal of an object in which the API may choose", of(attr("s single optional forces_replacement", attr("zone string optional computed"))), `s = {zone = "z"}`, ``, created, schema.PathTo("s")},
 		{"not null against empty", parent, ``, `parent = ""`, created, nil},
 		{"not the API's own choice", of("zone string optional computed forces_replacement"), `zone = "z"`, ``, created, nil},
 		{"another prefix", prefixed, `name = "a-x", name_prefix = "a-"`, `name_prefix = "b-"`, created, schema.PathTo("name_prefix")},
@@ -60,4 +61,12 @@ func TestAnImportIsNotReplacedOnADoubt(t *testing.T) {
 		assert.Equal(t, []string{"colour differs from the imported object, and would force its replacement"}, summaries(err))
 		assert.Empty(t, plan.Replace)
 	}
+}
+
+func TestASetGivenForAnyTypeIsTheArrayThatAnImportReads(t *testing.T) {
+	s := of("a any optional forces_replacement")
+	set := schema.Get(value(of("a set(number) optional"), `a = [9, 10]`), "a")
+	plan, err := s.Plan(decoded(s, `{"a": [9, 10]}`), s.Object(map[string]tftypes.Value{"a": set}), schema.AfterImport)
+	require.NoError(t, err)
+	assert.Empty(t, plan.Replace)
 }

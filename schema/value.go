@@ -97,6 +97,7 @@ func canonical(v tftypes.Value) string {
 		}
 		if v.Type().Is(tftypes.Set{}) {
 			slices.Sort(parts)
+			parts = slices.Compact(parts) // as Terraform will
 		}
 		return "[" + strings.Join(parts, ",") + "]"
 	}
