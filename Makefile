@@ -8,6 +8,9 @@ RACE ?= $(CUSTOM_TEST_RACE)
 # The scenarios to run, as GROUP or GROUP/NAME.
 RUN ?=
 TESTFLAGS ?=
+ROUNDS ?= 1000
+SEED ?= 1
+BENCHFLAGS ?=
 # Terraform and OpenTofu both search this directory without being told to.
 PLUGIN_DIR ?= $(HOME)/.terraform.d/plugins
 
@@ -15,7 +18,7 @@ find_clis = $(if $(filter all,$(CLIS)),scripts/tool all-clis,$(if $(CLIS),echo '
 go_test = clis=$$($(find_clis)) && CUSTOM_TEST_CLIS=$$clis CUSTOM_TEST_RACE=$(RACE) \
 	go test -timeout 60m $(if $(RACE),-race)
 
-.PHONY: build test scenarios lint demo install clean
+.PHONY: build test scenarios soak bench lint demo install clean
 
 build:
 	go build -o bin/ ./cmd/...
@@ -25,6 +28,13 @@ test:
 
 scenarios:
 	$(go_test) ./cmd/terraform-provider-custom -run 'TestScenarios//$(RUN)' $(TESTFLAGS)
+
+# Most of a soak is waiting, so more worlds run at once than there are cores.
+soak:
+	$(go_test) ./cmd/terraform-provider-custom -run TestSoak -v -parallel 8 -soak.rounds $(ROUNDS) -soak.seed $(SEED)
+
+bench:
+	cli=$$(scripts/tool terraform) && CUSTOM_TEST_CLIS=$$cli go run ./cmd/terraform-provider-custom/internal/bench $(BENCHFLAGS)
 
 lint:
 	go vet ./...

@@ -80,10 +80,7 @@ func (k *Kind) byHand() string {
 
 // findPending returns the object of a pending create, or nil if there is none of ours.
 func (c *Collection) findPending(ctx context.Context, prior Object) (*remote, error) {
-	found, err := (*remote)(nil), errNoLookup
-	if !prior.Private.Unchecked {
-		found, err = patiently(ctx, prior.State, c.find)
-	}
+	found, err := patiently(ctx, prior.State, c.find)
 	switch {
 	case errors.Is(err, errNoLookup):
 		return nil, &schema.Problem{
@@ -98,6 +95,12 @@ func (c *Collection) findPending(ctx context.Context, prior Object) (*remote, er
 		}
 	case found == nil || !c.ours(prior.State, found):
 		return nil, nil // the create that follows meets a rival, and offers the import
+	case prior.Private.Unchecked:
+		return nil, &schema.Problem{
+			Summary: fmt.Sprintf("It is not known whose this %s is", c.Name),
+			Detail: fmt.Sprintf("An earlier create got no clear answer. The id %q matches it, but the API gave no list then, "+
+				"so that object may have been there before.\n\n%s", c.importID(found.address), c.byHand()),
+		}
 	}
 	return found, nil
 }

@@ -90,30 +90,29 @@ func settings(block tftypes.Value) (apiclient.Config, error) {
 	return config, readLimits(block, &config)
 }
 
-func readLimits(block tftypes.Value, config *apiclient.Config) (err error) {
+func readLimits(block tftypes.Value, config *apiclient.Config) error {
+	var badTimeout, badRetries, badPace, err error
 	if timeout := schema.Get(block, "request_timeout"); schema.Known(timeout) {
-		if config.Timeout, err = schema.Duration(timeout, "request_timeout"); err != nil {
-			return err
-		}
+		config.Timeout, badTimeout = schema.Duration(timeout, "request_timeout")
 	}
 	config.MaxRetries = apiclient.DefaultMaxRetries
 	if retries := schema.Get(block, "max_retries"); schema.Known(retries) {
 		if config.MaxRetries, err = strconv.Atoi(schema.Text(retries)); err != nil {
-			return invalidSetting(&apiclient.ConfigError{Setting: "max_retries", Reason: "must be a whole number."})
+			badRetries = invalidSetting(&apiclient.ConfigError{Setting: "max_retries", Reason: "must be a whole number."})
 		}
 	}
 	if pace := schema.Get(block, "requests_per_second"); schema.Known(pace) {
 		if config.RequestsPerSecond, err = strconv.ParseFloat(schema.Text(pace), 64); err != nil || config.RequestsPerSecond <= 0 {
-			return invalidSetting(&apiclient.ConfigError{Setting: "requests_per_second", Reason: "must be more than 0. Leave it out for no limit."})
+			badPace = invalidSetting(&apiclient.ConfigError{Setting: "requests_per_second", Reason: "must be more than 0. Leave it out for no limit."})
 		}
 	}
-	return nil
+	return errors.Join(badTimeout, badRetries, badPace)
 }
 
 func validateSettings(block tftypes.Value) error {
 	config, err := settings(block)
-	if err == nil && config.URL != "" {
-		err = invalidSetting(apiclient.CheckURL(config.URL))
+	if config.URL != "" {
+		err = errors.Join(invalidSetting(apiclient.CheckURL(config.URL)), err)
 	}
 	return errors.Join(ProviderSchema.Validate(block, false), err)
 }
@@ -137,7 +136,7 @@ func newClient(block tftypes.Value, userAgent string) (*apiclient.Client, error)
 			}
 		}
 		if err := apiclient.CheckURL(config.URL); err != nil {
-			return nil, &schema.Problem{Summary: "Invalid value for " + envURL, Detail: "It stands for api_url, and " + err.Error()}
+			return nil, &schema.Problem{Summary: "Invalid value for " + envURL, Cause: err}
 		}
 	}
 	client, err := apiclient.New(config)

@@ -39,6 +39,7 @@ type script struct {
 	api        *api
 	background *tfcli.Process
 	plan       func() (*tfcli.Plan, error) // of the latest "tf plan"
+	peakMemory int64                       // of the latest tf command
 }
 
 type scriptKey struct{}

@@ -57,7 +57,7 @@ func (s *script) savePlan(workspace tfcli.Workspace, args []string) []string {
 func (s *script) finish(neg bool, args []string) {
 	s.usage(len(args) == 0 && s.background != nil, `[!] finish, after "tf ARGS &"`)
 	result, err := s.background.Wait()
-	s.background = nil
+	s.background, s.peakMemory = nil, result.PeakMemory
 	s.print(result.Stdout, result.Stderr)
 	s.Check(err)
 	s.expect(neg, result.ExitCode == 0, "success; the exit code is %d", result.ExitCode)

@@ -6,7 +6,8 @@ import (
 )
 
 var (
-	diagnosticStart = regexp.MustCompile(`(?m)^(Error|Warning): `)
+	// The blank line tells it from a wrapped "Internal Server\nError: ".
+	diagnosticStart = regexp.MustCompile(`(?:\A\n?|\n\n)((?:Error|Warning): )`)
 	quotedSource    = regexp.MustCompile(`(?m)^ +(on \S+ line \d+.*|\d+:( .*)?)$`)
 )
 
@@ -18,13 +19,13 @@ func OneLine(text string) string { return strings.Join(strings.Fields(text), " "
 // looks for an attribute's name must find it in the message.
 func Diagnostics(output, severity string) []string {
 	var found []string
-	starts := diagnosticStart.FindAllStringIndex(output, -1)
+	starts := diagnosticStart.FindAllStringSubmatchIndex(output, -1)
 	for i, start := range starts {
 		end := len(output)
 		if i+1 < len(starts) {
 			end = starts[i+1][0]
 		}
-		if text := output[start[0]:end]; strings.HasPrefix(text, severity) {
+		if text := output[start[2]:end]; strings.HasPrefix(text, severity) {
 			found = append(found, OneLine(quotedSource.ReplaceAllString(text, "")))
 		}
 	}

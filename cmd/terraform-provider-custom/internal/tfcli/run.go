@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -33,6 +34,8 @@ type Workspace struct {
 type Result struct {
 	Stdout, Stderr string
 	ExitCode       int
+	// PeakMemory is the most bytes that the CLI or one of its plugins held.
+	PeakMemory int64
 }
 
 // Process is a running command.
@@ -80,7 +83,7 @@ func (p *Process) Signal(signal syscall.Signal) error {
 func (p *Process) Wait() (Result, error) {
 	defer p.cancel()
 	err := p.cmd.Wait()
-	result := Result{p.stdout.String(), p.stderr.String(), p.cmd.ProcessState.ExitCode()}
+	result := Result{p.stdout.String(), p.stderr.String(), p.cmd.ProcessState.ExitCode(), peakMemory(p.cmd.ProcessState)}
 	if p.ctx.Err() != nil {
 		return result, fmt.Errorf("the command did not finish in %s", commandTimeout)
 	}
@@ -88,6 +91,14 @@ func (p *Process) Wait() (Result, error) {
 		return result, err
 	}
 	return result, errors.Join(Blame(result.Stdout+result.Stderr), Races(p.home))
+}
+
+func peakMemory(ended *os.ProcessState) int64 {
+	peak := ended.SysUsage().(*syscall.Rusage).Maxrss
+	if runtime.GOOS == "darwin" {
+		return peak
+	}
+	return peak << 10
 }
 
 var blame = regexp.MustCompile(`(?i)bug in the provider|Provider (produced|returned invalid)|` +
