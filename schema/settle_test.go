@@ -38,7 +38,7 @@ func TestSettle(t *testing.T) {
 		{"a difference that would replace", of("a string optional forces_replacement"), `a = "X"`, `{"a": "x"}`, `a = "X"`, "The API stored another value for a", false},
 		{"also beside an empty default", of(`a string default="" forces_replacement`), `a = "X"`, `{}`, `a = "X"`, "The API did not store a", false},
 		{"an empty default in what the API chose", of(attr("s single optional computed", attr("n number default=0"))), `s = ?`, `{"s": {}}`, `s = {n = 0}`, "", false},
-		{"a set that would replace and has shrunk", of(attr("s set optional", attr("a string optional computed forces_replacement"))), `s = [{a = ?}, {a = "x"}, {a = "y"}]`, `{"s": [{"a": "x"}]}`, `s = [{a = "x"}, {a = "y"}]`, "The API stored another value for s", false},
+		{"a set that would replace and has shrunk", of(attr("s set optional", attr("a bool optional computed forces_replacement"))), `s = [{a = ?}, {a = false}, {a = true}]`, `{"s": [{"a": false}]}`, `s = [{a = false}, {a = true}]`, "The API stored another value for s", false},
 		{"a reordered set", rules("set"), twoPlanned, twoReversed, twoSettled, "", false},
 		{"a reordered list", rules("list"), twoPlanned, twoReversed, twoSettled, "The API stored another value for r", true},
 		{"a dropped element", rules("list"), twoPlanned, `{"r": [{"port": 2, "id": "y"}]}`, `r = [{port = 1}, {port = 2, id = "y"}]`, "The API stored another value for r", true},
