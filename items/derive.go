@@ -67,6 +67,7 @@ func (d Definition) WithDefaults() Definition {
 	if d.List != nil {
 		list := *d.List
 		list.Path = cmp.Or(list.Path, d.Path)
+		list.Whole = list.Whole || d.ReadFromList
 		d.List = &list
 	}
 	return d

@@ -31,6 +31,8 @@ type Definition struct {
 	IdentityVersion int64
 
 	Create, Read, Update, Delete Operation
+	// ReadFromList says that the API has no request for one object, so a read searches the list.
+	ReadFromList bool
 	// CreateIDField is where the create's reply holds the id, if not at IDField.
 	CreateIDField schema.Field
 	// SendID puts the id into an update's body.
@@ -57,12 +59,16 @@ type List struct {
 	// Items is where a reply holds the array. OmitsEmpty says that an empty page may lack the field.
 	Items      schema.Field
 	OmitsEmpty bool
-	// Filter is the query parameter that selects by the unique attribute.
-	Filter string
+	// Envelope is where an entry holds the object.
+	Envelope schema.Field
+	// Filter is the query parameter that selects by the unique attribute. FilterValue is what it
+	// takes, with that attribute's placeholder in it, if not the bare value.
+	Filter      string
+	FilterValue Template
 	// Whole says that entries are as complete as a read.
 	Whole bool
 
-	// At most one of PageParam, OffsetParam and CursorParam is set.
+	// At most one of PageParam, OffsetParam and CursorField is set.
 	PageParam string
 	// ZeroBased says that the first page is number 0, not 1.
 	ZeroBased   bool
@@ -87,8 +93,8 @@ type Gone struct {
 
 // Wait describes writes that finish after their reply.
 type Wait struct {
-	// Path is the task to poll, with {task} taken from TaskField of the write's reply. Without
-	// it the object is polled.
+	// Path is the task to poll, with {task} taken from TaskField of the write's reply or else
+	// from its Location. Without it the object is polled.
 	Path      Template
 	TaskField schema.Field
 	// Field is compared, as text, with Ready and Failed.

@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 
 	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/schema"
 )
 
 // entry is an object as a list shows it. It is not decoded: most entries are passed over, and one
@@ -24,8 +28,8 @@ func (c *Collection) pager(scope Address, name string, noRetry bool) (*apiclient
 	if err != nil {
 		return nil, err
 	}
-	if name != "" && list.Filter != "" {
-		path = apiclient.WithQuery(path, list.Filter, name)
+	if value := c.filterValue(name); value != "" {
+		path = apiclient.WithQuery(path, list.Filter, value)
 	}
 	paging := apiclient.Paging{
 		Items: list.Items, OmitsEmpty: list.OmitsEmpty, NoRetry: noRetry,
@@ -38,6 +42,23 @@ func (c *Collection) pager(scope Address, name string, noRetry bool) (*apiclient
 	return c.client.Pages(path, paging), nil
 }
 
+// plainWords mean nothing in any API's filter language.
+var plainWords = regexp.MustCompile(`^[\pL\pN_.@-]+( [\pL\pN_.@-]+)*$`)
+
+// filterValue selects a name, or is "" if the whole list must be searched. Each filter language has
+// its own escapes, so a name that might need one stays out of an expression.
+func (k *Kind) filterValue(name string) string {
+	switch {
+	case k.List.Filter == "":
+		return ""
+	case k.List.FilterValue == "":
+		return name
+	case !plainWords.MatchString(name):
+		return ""
+	}
+	return strings.ReplaceAll(string(k.List.FilterValue), "{"+k.Unique+"}", name)
+}
+
 // nextPage returns the objects of one page, without those that are marked as deleted.
 func (c *Collection) nextPage(ctx context.Context, pager *apiclient.Pager, scope Address) ([]entry, error) {
 	documents, reply, err := pager.Next(ctx)
@@ -46,9 +67,9 @@ func (c *Collection) nextPage(ctx context.Context, pager *apiclient.Pager, scope
 	}
 	page := make([]entry, 0, len(documents))
 	for _, document := range documents {
-		fields, isObject := document.(map[string]any)
-		if !isObject {
-			return nil, reply.Reject(ctx, errors.New("an entry of the list is not a JSON object"))
+		fields, err := c.entryFields(document)
+		if err != nil {
+			return nil, reply.Reject(ctx, err)
 		}
 		address := c.addressIn(fields, scope)
 		if !c.located(address) {
@@ -59,6 +80,30 @@ func (c *Collection) nextPage(ctx context.Context, pager *apiclient.Pager, scope
 		}
 	}
 	return page, nil
+}
+
+// entryFields takes the object out of an entry. Some lists have only the ids, or only the names
+// that end the addresses.
+func (k *Kind) entryFields(document any) (map[string]any, error) {
+	inner, _ := k.List.Envelope.Get(document)
+	if fields, isObject := inner.(map[string]any); isObject {
+		return fields, nil
+	}
+	if len(k.List.Envelope) > 0 {
+		return nil, fmt.Errorf("an entry of the list has no object at %q", k.List.Envelope)
+	}
+	field := k.IDField
+	if !k.serverAddressed() && len(k.Identity) > 0 {
+		field = k.Resource.Attribute(k.Identity[len(k.Identity)-1]).ReadField
+	}
+	// Without its name in the entry, an object would be missed by the look-up before a create.
+	hidesName := k.Unique != "" && !slices.Contains(k.Identity, k.Unique)
+	if (schema.Field{}).Text(inner) == "" || k.List.Whole || hidesName {
+		return nil, errors.New("an entry of the list is not a JSON object")
+	}
+	fields := map[string]any{}
+	field.Set(fields, inner)
+	return fields, nil
 }
 
 // entries streams a listing, and fetches a page only when it is reached. An error ends it. An
@@ -91,6 +136,22 @@ func (c *Collection) complete(ctx context.Context, listed entry) (*remote, error
 	}
 	value, err := c.Resource.Decode(listed.fields)
 	return &remote{listed.address, listed.fields, value}, err
+}
+
+// fetchListed is the read of a kind whose API has only the list. That may be gone with its parent.
+func (c *Collection) fetchListed(ctx context.Context, address Address) (*remote, error) {
+	for listed, err := range c.entries(ctx, address.only(c.List.Path.Placeholders()), "") {
+		if err != nil && apiclient.StatusOf(err) == http.StatusNotFound && len(c.List.Path.Placeholders()) > 0 {
+			return nil, c.unlessGone(ctx, address, err)
+		} else if err != nil {
+			return nil, err
+		}
+		if c.importID(listed.address) == c.importID(address) {
+			listed.address = address
+			return c.complete(ctx, listed)
+		}
+	}
+	return nil, nil
 }
 
 func (c *Collection) fetchAt(ctx context.Context, address Address) (*remote, error) {

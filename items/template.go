@@ -48,6 +48,8 @@ func (t Template) fill(value func(name string) string) (string, error) {
 			return "", fmt.Errorf("the path %s needs %s, which has no value", t, name)
 		case strings.Contains(filled.String(), "?"):
 			filled.WriteString(url.QueryEscape(text))
+		case name == AttrID && strings.Trim(text, `/\`) == "":
+			return "", fmt.Errorf("the id %q cannot go into the path %s: a server may take it for the collection", text, t)
 		case hasDotSegment(text):
 			return "", fmt.Errorf(`%s cannot go into the path %s: a server would take the "." or ".." in it for a step to another path`, name, t)
 		default:
@@ -59,29 +61,40 @@ func (t Template) fill(value func(name string) string) (string, error) {
 // hasDotSegment looks between slashes too, because some proxies unescape a path before they clean it.
 func hasDotSegment(text string) bool {
 	segments := strings.FieldsFunc(text, func(r rune) bool { return r == '/' || r == '\\' })
-	return len(segments) == 0 || slices.Contains(segments, ".") || slices.Contains(segments, "..")
+	return slices.Contains(segments, ".") || slices.Contains(segments, "..")
 }
 
-// match reads the placeholders' values from the end of a filled path. What comes before the
-// template's own segments may be a part of api_url.
+// match reads the placeholders' values from the end of a filled path, and from its query. What
+// comes before the template's own segments may be a part of api_url.
 func (t Template) match(filled string) (map[string]string, bool) {
-	path, _, _ := strings.Cut(string(t), "?")
-	literals := placeholder.Split(strings.TrimSuffix(path, "/"), -1)
+	path, query, _ := strings.Cut(string(t), "?")
+	filledPath, filledQuery, _ := strings.Cut(filled, "?")
+	values := map[string]string{}
+	if !capture(values, "%s/?$", strings.TrimSuffix(path, "/"), filledPath, url.PathUnescape) {
+		return nil, false
+	}
+	for parameter := range strings.SplitSeq(query, "&") {
+		capture(values, "(?:^|&)%s(?:&|$)", parameter, filledQuery, url.QueryUnescape)
+	}
+	return values, true
+}
+
+// capture adds the values for one part of a template. The frame is the expression around it.
+func capture(values map[string]string, frame, part, filled string, unescape func(string) (string, error)) bool {
+	literals := placeholder.Split(part, -1)
 	for i, literal := range literals {
 		literals[i] = regexp.QuoteMeta(literal)
 	}
-	filled, _, _ = strings.Cut(filled, "?")
-	found := regexp.MustCompile(strings.Join(literals, "([^/]+)") + "/?$").FindStringSubmatch(filled)
+	found := regexp.MustCompile(fmt.Sprintf(frame, strings.Join(literals, "([^/]+?)"))).FindStringSubmatch(filled)
 	if found == nil {
-		return nil, false
+		return false
 	}
-	values := map[string]string{}
-	for i, braced := range placeholder.FindAllString(path, -1) {
-		text, err := url.PathUnescape(found[i+1])
+	for i, braced := range placeholder.FindAllString(part, -1) {
+		text, err := unescape(found[i+1])
 		if err != nil {
-			return nil, false
+			return false
 		}
 		values[strings.Trim(braced, "{}")] = text
 	}
-	return values, true
+	return true
 }

@@ -20,7 +20,9 @@ func (k *kind) decodeList() *items.List {
 		Path:        b.path("path"),
 		Items:       b.field("items"),
 		OmitsEmpty:  b.flag("omits_empty"),
+		Envelope:    b.field("envelope"),
 		Filter:      b.word("filter"),
+		FilterValue: items.Template(b.word("filter_value")),
 		Whole:       b.flag("whole"),
 		PageParam:   b.word("page_param"),
 		ZeroBased:   b.integer("first_page", 0, 1) == 0 && b.has("first_page"),
@@ -37,17 +39,23 @@ func (k *kind) decodeList() *items.List {
 	if b.has("filter") && k.lacks("unique") {
 		b.reject("filter", "selects by the unique attribute, and the kind has none", "Add unique to the kind, or take filter out.")
 	}
+	b.needs("filter_value", "filter", "the query parameter that takes it")
+	if unique := k.word("unique"); b.has("filter_value") && unique != "" && !slices.Contains(list.FilterValue.Placeholders(), unique) {
+		b.reject("filter_value", fmt.Sprintf("has no {%s}", unique), fmt.Sprintf(`Write where the value goes, as in "eq.{%s}".`, unique))
+	}
 	return list
 }
 
 func (b *block) checkPaging() {
 	ways := slices.DeleteFunc([]string{"page_param", "offset_param", "cursor_param"}, func(option string) bool { return !b.has(option) })
+	if b.has("cursor_field") && b.lacks("cursor_param") { // the field holds a link
+		ways = append(ways, "cursor_field")
+	}
 	for i := 1; i < len(ways); i++ {
 		b.reject(ways[i], "cannot go with "+ways[0], "A list is paged in one way: keep one of them.")
 	}
 	b.needs("first_page", "page_param", "the query parameter that takes the page's number")
 	b.needs("cursor_param", "cursor_field", "the field of a reply that holds the next cursor")
-	b.needs("cursor_field", "cursor_param", "the query parameter that takes the cursor")
 	b.needs("cursor_field", "items", "the field beside it that holds the array")
 	b.needs("limit_param", "limit", "the size of a page")
 	b.needs("limit", "limit_param", "the query parameter that takes it")
@@ -112,16 +120,18 @@ func (k *kind) decodeWait() *items.Wait {
 	}
 	wait := &items.Wait{
 		Path:       b.path("path"),
-		TaskField:  b.field("task_field"),
 		Field:      b.field("field"),
 		Ready:      b.scalars("ready"),
 		Failed:     b.scalars("failed"),
 		ErrorField: b.field("error_field"),
 		IDField:    b.field("id_field"),
 	}
+	if b.text("task_field") != "" {
+		wait.TaskField = b.field("task_field")
+	}
 	b.require("field", `Add the field that shows the progress, as in field = "status".`)
 	b.require("ready", `Add what the field holds once the write is done, as in ready = ["active"].`)
-	b.needs("path", "task_field", "the field of a write's reply that fills {task}")
+	b.needs("path", "task_field", `the field of a write's reply that fills {task}, or "" for its Location header`)
 	b.needs("task_field", "path", `the task's own, as in "/tasks/{task}"`)
 	b.needs("id_field", "path", "that of the task which holds the id")
 	b.needs("error_field", "failed", "what the field holds after a failure")

@@ -22,10 +22,10 @@ var grammars = map[string]grammar{
 		blocks:  strings.Fields("attribute create read update delete list gone wait"),
 	},
 	"create": {options: strings.Fields("method path id_field content_type")},
-	"read":   {options: strings.Fields("method path")},
+	"read":   {options: strings.Fields("method path from_list")},
 	"update": {options: strings.Fields("method path send_id keep_undeclared content_type")},
 	"delete": {options: strings.Fields("method path")},
-	"list": {options: strings.Fields(`path items omits_empty filter whole
+	"list": {options: strings.Fields(`path items omits_empty envelope filter filter_value whole
 		page_param first_page offset_param cursor_param cursor_field limit_param limit`)},
 	"gone": {options: strings.Fields("status field value")},
 	"wait": {options: strings.Fields("path task_field field ready failed error_field id_field")},

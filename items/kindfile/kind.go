@@ -34,6 +34,7 @@ func decodeFile(r *report, name string, source []byte) []*kind {
 		k.top.check()
 		k.checkPaths()
 		k.checkID()
+		k.checkReadFromList()
 		k.checkUnique()
 		k.checkRevision()
 		kinds = append(kinds, k)
@@ -65,6 +66,7 @@ func decodeKind(b *block) *kind {
 		Read:            k.read.operation(http.MethodGet, http.MethodPost),
 		Update:          k.update.operation(http.MethodPut, http.MethodPatch, http.MethodPost),
 		Delete:          k.remove.operation(http.MethodDelete, http.MethodPost, http.MethodPut, http.MethodPatch),
+		ReadFromList:    k.read.flag("from_list"),
 		CreateIDField:   k.create.field("id_field"),
 		SendID:          k.update.flag("send_id"),
 		DropUndeclared:  !k.update.flagOr("keep_undeclared", true),
@@ -102,6 +104,26 @@ func (k *kind) checkID() {
 		k.update.reject("send_id", "has no id to send, because object_path has no {id}", "To send an attribute of the path in the body too, give it in_body = true.")
 	case k.NoIDField && byID && k.List != nil:
 		k.reject("id_field", "is empty, so the entries of the list could not be addressed", "Name the field that holds the id, or take the list block out.")
+	}
+}
+
+func (k *kind) checkReadFromList() {
+	if !k.ReadFromList || k.unclear["list"] {
+		return
+	}
+	switch {
+	case k.List == nil:
+		k.read.reject("from_list", "needs a list block", "Add one, or take from_list out.")
+	case k.read.has("path") || k.read.has("method"):
+		k.read.reject("from_list", "cannot go with path or method", "The list block has the request: take them out.")
+	case k.addressKnown():
+		for _, name := range k.WithDefaults().List.Path.Placeholders() {
+			if !k.addresses(name) {
+				k.read.reject("from_list", fmt.Sprintf("needs {%s} for the list, which object_path lacks", name),
+					"An import knows only the placeholders of object_path. Put it there too.")
+				return
+			}
+		}
 	}
 }
 
