@@ -74,7 +74,7 @@ func TestNothingFollowsARedirectToAnotherOrigin(t *testing.T) {
 
 func TestARedirectLoopEnds(t *testing.T) {
 	api := serve(t, Config{MaxRetries: 4}, answer(302, "", "Location", "/again"))
-	errorAs[*RedirectError](t, api.try(t.Context(), get))
+	assert.ErrorAs(t, api.try(t.Context(), get), new(*RedirectError))
 	assert.Len(t, api.requests(), 1+maxRedirects)
 }
 

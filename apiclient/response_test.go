@@ -23,7 +23,7 @@ func TestJSON(t *testing.T) {
 		assert.ErrorIs(t, err, errNotJSON, body)
 	}
 	_, err := decodeJSON([]byte(nested(MaxDepth + 1)))
-	errorAs[*LimitError](t, err)
+	assert.ErrorAs(t, err, new(*LimitError))
 }
 
 func TestAReplyThatCannotBeUsed(t *testing.T) {

@@ -79,7 +79,7 @@ func TestAPostThatFoundNoServerIsTriedAgain(t *testing.T) {
 	server := httptest.NewServer(fine)
 	server.Close()
 	err := newClient(t, Config{URL: server.URL, MaxRetries: 1}).try(t.Context(), post)
-	errorAs[*NetworkError](t, err)
+	assert.ErrorAs(t, err, new(*NetworkError))
 	assert.Equal(t, 2, errorAs[*RequestError](t, err).Attempts)
 	assert.Equal(t, NotDone, OutcomeOf(err))
 }

@@ -75,7 +75,7 @@ func TestClientCertificate(t *testing.T) {
 		if err := newClient(t, config).try(t.Context(), post); version == tls.VersionTLS12 {
 			assertRefusedAtOnce(t, err)
 		} else { // the alert races with the reset of the connection
-			errorAs[*NetworkError](t, err)
+			assert.ErrorAs(t, err, new(*NetworkError))
 			assert.Equal(t, IsTLS(err), OutcomeOf(err) == NotDone, err)
 		}
 

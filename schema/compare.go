@@ -33,7 +33,7 @@ func (l likeness) holds(a *Attribute, x, y tftypes.Value) bool {
 		}
 		// A null container goes on below, as one with no elements and null members.
 		if a.shape == shapePrimitive || a.shape == shapeDynamic {
-			zero := l.nullIsZero || a.zeroIsUnset()
+			zero := l.nullIsZero || a.zeroIsUnset() && a.shape == shapePrimitive // the zero of any type is {}
 			return isBlank(x, zero) && isBlank(y, zero)
 		}
 		if y.IsNull() && a.forcing && l.inRemoved != nil {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
 	"pgregory.net/rapid"
@@ -32,6 +33,8 @@ type resource struct {
 	schema     *schema.Schema
 	state      cty.Value
 	memory     schema.Memory
+	// merged says that the last write made two elements of a set equal, and Terraform kept one.
+	merged bool
 }
 
 func drawResource(t *rapid.T) *resource {
@@ -95,9 +98,17 @@ func (r *resource) apply(config cty.Value, write func(schema.Write) map[string]a
 	r.Logf("reply %s", must(json.Marshal(reply)))
 	settled := r.schema.Settle(w.Planned, must(r.schema.Decode(reply)), r.memory)
 	r.save(toTerraform(r.schema, settled.State))
-	r.memory = settled.Memory
+	r.memory, r.merged = settled.Memory, size(toProvider(r.schema, r.state)) < size(settled.State)
 	require.NoError(r, compatible(final, r.state), "inconsistent result after apply")
 	return settled.Warnings
+}
+
+func size(v tftypes.Value) (values int) {
+	_ = tftypes.Walk(v, func(*tftypes.AttributePath, tftypes.Value) (bool, error) {
+		values++
+		return true, nil
+	})
+	return values
 }
 
 // save checks a new state, and takes it through the state file.
@@ -144,7 +155,9 @@ func TestPropertyWhatTheAPIMadeOfAWriteNeverPlansAReplacement(t *testing.T) {
 		if !r.valid(config) {
 			return
 		}
-		r.apply(config, func(schema.Write) map[string]any { return reply })
+		if r.apply(config, func(schema.Write) map[string]any { return reply }); r.merged {
+			return // the configuration now asks for one element more than the state can hold
+		}
 		r.refresh(reply)
 		_, replaces := r.plan(config)
 		require.False(t, replaces)

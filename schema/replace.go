@@ -18,12 +18,13 @@ func (s *Schema) replacements(prior, wanted tftypes.Value, memory Memory) ([]*tf
 	r.same = likeness{excused: r.excused, inRemoved: unseenInRemoved, nullIsEmpty: true, nullIsZero: memory.Imported}
 	priors, wants := Members(prior), Members(wanted)
 	for _, a := range s.root.children {
-		if a.Prefix == "" || wants[a.Prefix].IsNull() || a.in(wants).IsKnown() {
+		switch {
+		case a.Prefix == "" || wants[a.Prefix].IsNull() || a.in(wants).IsKnown():
 			r.walk(a, a.in(priors), a.in(wants), PathTo(a.Name))
-		} else if Equal(priors[a.Prefix], wants[a.Prefix]) {
+		case Equal(priors[a.Prefix], wants[a.Prefix]):
 			// Renamed behind our back. Terraform would ignore the prefix's path, as it is unchanged.
 			r.paths = append(r.paths, PathTo(a.Name))
-		} else {
+		default:
 			r.paths = append(r.paths, PathTo(a.Prefix))
 		}
 	}

@@ -52,21 +52,21 @@ func (v *validator) value(a *Attribute, value tftypes.Value, path lazyPath) {
 	if want := a.broken(value); want != "" {
 		v.report(path(), "Invalid value for "+a.label, "It must "+want+".")
 	}
-	switch {
-	case a.Nesting == Single:
+	switch a.Nesting {
+	case Single:
 		members := Members(value)
 		for _, m := range a.children {
 			v.value(m, members[m.Name], func() *tftypes.AttributePath { return path().WithAttributeName(m.Name) })
 		}
-	case a.Nesting == Map:
+	case Map:
 		for _, key := range slices.Sorted(maps.Keys(Members(value))) {
 			v.value(a.element(0), Get(value, key), func() *tftypes.AttributePath { return path().WithElementKeyString(key) })
 		}
-	case a.Nesting == List:
+	case List:
 		for i, element := range Elements(value) {
 			v.value(a.element(0), element, func() *tftypes.AttributePath { return path().WithElementKeyInt(i) })
 		}
-	case a.Nesting == Set: // the protocol has no path to an element, and ends the path at the set
+	case Set: // the protocol has no path to an element, and ends the path at the set
 		if a.repeatsAnElement(value) {
 			v.report(path(), "Two elements of "+a.label+" are the same", "They differ only in that one spells out a default. Remove one of them.")
 		}
