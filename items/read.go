@@ -44,6 +44,9 @@ func (c *Collection) Read(ctx context.Context, prior Object) (Result, error) {
 // fetch reads the object that a state or plan addresses. It is nil if it is gone.
 func (c *Collection) fetch(ctx context.Context, held tftypes.Value) (*remote, error) {
 	address := c.addressOf(held)
+	if c.ReadFromList {
+		return c.fetchListed(ctx, address)
+	}
 	request, err := c.request(c.Kind.Read, address, nil)
 	if err != nil {
 		return nil, err
