@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"sync"
 
 	"terraform-provider-custom/tfprotov6server/trace/record"
@@ -52,7 +51,7 @@ func (f *file) takeOver() error {
 		if err := errors.Join(headErr, lastErr); err != nil {
 			return err
 		}
-		if !strings.HasPrefix(record.Opening, string(head)) {
+		if !record.Opens(string(head)) {
 			return fmt.Errorf("%s exists and does not start as a trace does", f.Name())
 		}
 		f.midLine = last[0] != '\n'

@@ -143,6 +143,20 @@ func TestCopiesOfSecretsAreMasked(t *testing.T) {
 	assert.Equal(t, "(sensitive), and 1 is short", call.Diagnostics[0].Detail)
 }
 
+func TestCredentialsInTheProvidersURLsAreMasked(t *testing.T) {
+	for url, want := range map[string]string{
+		"https://me:hush/1@example.com/v1": "https://(sensitive)@example.com/v1",
+		"me:hush@example.com":              "(sensitive)@example.com",
+		"https://example.com/t?key=hush":   "https://example.com/t?(sensitive)",
+		"https://example.com:8443/v1":      "https://example.com:8443/v1",
+	} {
+		r := start(t, quiet)
+		_, err := r.ConfigureProvider(t.Context(), &tfprotov6.ConfigureProviderRequest{Config: wire(t, `{"id":"`+url+`"}`, nil)})
+		require.NoError(t, err)
+		assert.Equal(t, `"`+want+`"`, at(t, r.calls()[0].Request, "config", "id"))
+	}
+}
+
 func TestStoredStateShowsOnlyWhatTheSchemaVouchesFor(t *testing.T) {
 	r := start(t, blabber{fill: func(any) {}})
 	stored := &tfprotov6.RawState{JSON: []byte(`{"id":"t1","size":9007199254740993,"password":"hush","removed":"hush","unset":null,

@@ -18,7 +18,7 @@ func (s *Server) GetMetadata(ctx context.Context, req *tfprotov6.GetMetadataRequ
 
 // GetProviderSchema records an outline of the schemas, or reports that the trace cannot be opened.
 func (s *Server) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
-	if s.openError != nil {
+	if s.file == nil {
 		return &tfprotov6.GetProviderSchemaResponse{Diagnostics: []*tfprotov6.Diagnostic{s.cannotOpen()}}, nil
 	}
 	return unary(ctx, s, "GetProviderSchema", "", req, s.inner.GetProviderSchema, func(l *line, resp *tfprotov6.GetProviderSchemaResponse) {

@@ -90,9 +90,18 @@ func (l *line) scrub(credentials []string) {
 	l.Error = s.text(l.Error)
 }
 
-// keepCredentials has the secrets seen so far masked for the rest of the process. A header such as
-// "Bearer abc" is echoed without its scheme.
+// secretsOfURL finds the user, password and query of a URL as a person typed it, who may have left
+// out the scheme or not escaped a "/".
+var secretsOfURL = regexp.MustCompile(`^(?:\w+://)?(?:(\S*:\S*)@)?[^\s?]*(?:\?(\S+))?$`)
+
+// keepCredentials has the secrets of a provider's configuration masked for the rest of the process.
+// A header such as "Bearer abc" is echoed without its scheme.
 func (l *line) keepCredentials() {
+	for _, text := range appendScalars(nil, l.Request["config"]) {
+		if parts := secretsOfURL.FindStringSubmatch(strings.TrimSpace(text)); parts != nil {
+			l.credentials = append(l.credentials, parts[1:]...)
+		}
+	}
 	for _, secret := range l.secrets {
 		l.credentials = append(l.credentials, secret)
 		if words := strings.Fields(secret); len(words) == 2 {

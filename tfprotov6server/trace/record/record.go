@@ -11,6 +11,12 @@ const Version = 1
 // Opening is how every line starts, in every version.
 const Opening = `{"trace":`
 
+// Opens reports whether a file that starts with head can be a trace, if only one that was cut short.
+func Opens(head string) bool {
+	length := min(len(head), len(Opening))
+	return head[:length] == Opening[:length]
+}
+
 // Call is one finished RPC.
 type Call struct {
 	Version int `json:"trace"`

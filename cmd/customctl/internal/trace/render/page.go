@@ -88,7 +88,7 @@ func newPageProcess(process *story.Process) pageProcess {
 		Length: process.End.Sub(process.Start).Microseconds(),
 	}
 	for _, lane := range process.Lanes {
-		l := pageLane{Object: lane.Object.Number, Label: termtext.Escape(lane.Object.Label()), IDs: ids(lane.Object), Note: lane.Note}
+		l := pageLane{Object: lane.Object.Number, Label: termtext.Escape(lane.Label), IDs: ids(lane), Note: lane.Note}
 		for _, step := range lane.Steps {
 			l.Calls = append(l.Calls, newPageCall(process, step))
 		}

@@ -2,8 +2,8 @@
 "use strict";
 
 const LANES_AT_ONCE = 200;
-const DOT_PITCH = 1.9; // percent of a track
-const SHORT_CELL = 14; // characters that are not worth wrapping
+const DOT_PITCH = 2.4; // percent of a track
+const ROW_CHARACTERS = 80; // what the cells of a row can show without wrapping
 
 const processes = JSON.parse(document.getElementById("trace").textContent);
 const filter = document.getElementById("filter");
@@ -25,7 +25,7 @@ function drawProcess(process) {
   const summary = element("summary", "", element("strong", "", process.title), element("span", "facts", process.facts));
   process.body = element("div");
   process.node = element("details", process.quiet ? "process quiet" : "process", summary, process.body);
-  process.node.addEventListener("toggle", () => process.node.open && !process.drawn && drawLanes(process, 0));
+  summary.addEventListener("click", () => process.drawn || drawLanes(process, 0));
   return process.node;
 }
 
@@ -94,7 +94,7 @@ function drawCall(call) {
   if (call.works) {
     button.style.left = `${percent(process, call.start)}%`;
     button.style.width = `${percent(process, call.length)}%`;
-    button.classList.toggle("narrow", percent(process, call.length) < 1.3 * (call.verb?.length ?? 0));
+    button.classList.toggle("narrow", percent(process, call.length) < 1.5 * (call.verb?.length ?? 0));
   }
   button.addEventListener("click", () => select(call, true));
   button.addEventListener("focus", () => call !== selected && select(call, false));
@@ -157,7 +157,7 @@ function drawTable(table) {
     row.cells.map((text, index) => {
       const cell = element("td", text === "null" ? "null" : text.startsWith("(") ? "marker" : "", text);
       cell.classList.toggle("changed", Boolean(row.changed?.includes(index)));
-      cell.classList.toggle("short", text.length <= SHORT_CELL);
+      cell.classList.toggle("short", text.length <= ROW_CHARACTERS / row.cells.length);
       return cell;
     })));
   return element("table", "", element("thead", "", head), element("tbody", "", rows));
@@ -168,7 +168,7 @@ function drawTable(table) {
 function applyFilter() {
   const word = filter.value.trim().toLowerCase();
   let lanes = 0;
-  for (const process of processes.toReversed()) {
+  for (const process of [...processes].reverse()) { // where not all can be open, the latest are
     process.matching = process.lanes.filter((lane) => `#${lane.object} ${lane.label} ${lane.ids ?? ""}`.toLowerCase().includes(word));
     process.drawn = 0;
     process.body.replaceChildren();

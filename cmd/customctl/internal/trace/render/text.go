@@ -47,8 +47,8 @@ func Text(w io.Writer, s *story.Story, full bool) error {
 		p.line(p.Paint(termtext.Bold, processTitle(process)) + p.Paint(termtext.Dim, "  "+processFacts(process)))
 		for _, lane := range process.Lanes {
 			p.line("  " + join(
-				p.Paint(termtext.Bold, fmt.Sprintf("#%d %s", lane.Object.Number, termtext.Escape(lane.Object.Label()))),
-				p.Paint(termtext.Dim, ids(lane.Object)), p.Paint(termtext.Magenta, lane.Note)))
+				p.Paint(termtext.Bold, fmt.Sprintf("#%d %s", lane.Object.Number, termtext.Escape(lane.Label))),
+				p.Paint(termtext.Dim, ids(lane)), p.Paint(termtext.Magenta, lane.Note)))
 			for _, step := range lane.Steps {
 				p.step(process, step)
 			}
@@ -73,7 +73,7 @@ func count(n int, one, many string) string {
 	return fmt.Sprintf("%d %s", n, many)
 }
 
-func ids(object *story.Object) string { return termtext.Escape(strings.Join(object.IDs, " → ")) }
+func ids(lane *story.Lane) string { return termtext.Escape(strings.Join(lane.IDs, " → ")) }
 
 func join(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "  ")
@@ -162,11 +162,14 @@ func (p printer) shorten(value string, width int) string {
 
 func (p printer) details(details []story.Detail) {
 	for _, detail := range details {
-		// These two only repeat the table.
-		if p.full || (detail.Name != "request.proposed_new_state" && detail.Name != "response.requires_replace") {
+		if p.full || !repeatsTable(detail.Name) {
 			p.line(stepIndent + p.Paint(termtext.Dim, termtext.Escape(detail.Name)+" = "+p.shorten(story.Format(detail.Value), detailWidth)))
 		}
 	}
+}
+
+func repeatsTable(field string) bool {
+	return field == "request.proposed_new_state" || field == "response.requires_replace" || strings.HasSuffix(field, "_identity")
 }
 
 func exchangeText(e record.Exchange) string {

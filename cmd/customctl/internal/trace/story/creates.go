@@ -77,12 +77,11 @@ func (f *follower) predecessor(create *Step, p *predecessors) *Object {
 	name := nameOf(config)
 	free := func(earlier *Step) bool { return !p.taken[earlier.object] && !earlier.Start.After(create.Start) }
 
-	// After -replace the first plan looks like any other, and so may the plan of a twin under count.
-	first, found := p.byConfig[create.fingerprint("config")].take(func(first *Step) bool {
-		return free(first) && (first.value("requires_replace") != nil || f.replaced[first.fingerprint("prior_state")] ||
-			create.value("prior_private") != nil || create.value("prior_identity") != nil ||
-			(name != "" && !strings.HasSuffix(name, "*")))
-	})
+	alike := p.byConfig[create.fingerprint("config")]
+	first, found := alike.take(func(first *Step) bool { return free(first) && f.surelyLeadsTo(first, create) })
+	if !found {
+		first, found = alike.take(func(first *Step) bool { return free(first) && mayLeadTo(first, create) })
+	}
 	if !found {
 		first, found = p.byName[key{typ: create.Type, text: name}].take(free)
 	}
@@ -99,6 +98,25 @@ func (f *follower) predecessor(create *Step, p *predecessors) *Object {
 		first.half, create.half = 1, 2
 	}
 	return first.object
+}
+
+// surelyLeadsTo tells the first plan of a replacement from the plan of a twin, which count gives the
+// same configuration. After -replace, nothing in the first plan itself says so.
+func (f *follower) surelyLeadsTo(first, create *Step) bool {
+	if identity := create.value("prior_identity"); identity != nil {
+		return hash(identity) == hash(first.value("planned_identity"))
+	}
+	return first.value("requires_replace") != nil || f.replaced[first.fingerprint("prior_state")]
+}
+
+// mayLeadTo serves for a plan that was never applied. A first create has no private data, and no
+// twin can share a whole name.
+func mayLeadTo(first, create *Step) bool {
+	if private := create.value("prior_private"); private != nil {
+		return hash(private) == hash(first.value("planned_private"))
+	}
+	name := nameOf(create.value("config"))
+	return name != "" && !strings.HasSuffix(name, "*")
 }
 
 // expectation is a create that has been planned and not yet applied.

@@ -82,8 +82,9 @@ func (s *Story) matchObjects(words []string) (map[*Object]bool, error) {
 }
 
 func (o *Object) matches(word string) bool {
-	prefix := strings.TrimSuffix(o.Name, "*")
-	return slices.Contains(o.IDs, word) ||
-		slices.Contains([]string{o.Name, prefix, o.Class, o.Type, o.Type + "." + o.Name, "#" + strconv.Itoa(o.Number)}, word) ||
-		(prefix != o.Name && strings.HasPrefix(word, prefix))
+	return slices.Contains(o.IDs, word) || slices.Contains([]string{o.Class, o.Type, "#" + strconv.Itoa(o.Number)}, word) ||
+		slices.ContainsFunc(o.Names, func(name string) bool {
+			prefix, generated := strings.CutSuffix(name, "*")
+			return word == name || word == o.Type+"."+name || (generated && strings.HasPrefix(word, prefix))
+		})
 }

@@ -106,9 +106,7 @@ func (f *follower) remember(step *Step) {
 		f.byState[step.fingerprint(field)] = object
 		if id := text(member(state, "id")); id != "" {
 			f.byID[key{typ: step.Type, text: id}] = object
-			if !slices.Contains(object.IDs, id) {
-				object.IDs = append(object.IDs, id)
-			}
+			object.IDs = appendNew(object.IDs, id)
 		}
 		if !step.destroys() || object.Name == "" {
 			f.name(object, nameOf(state))
@@ -122,7 +120,7 @@ func (f *follower) name(object *Object, name string) {
 	if name == "" {
 		return
 	}
-	object.Name = name
+	object.Name, object.Names = name, appendNew(object.Names, name)
 	k := key{typ: object.Type, text: name}
 	if other, taken := f.byName[k]; taken && other != object {
 		object = nil
@@ -137,8 +135,6 @@ func (f *follower) placeRest(process *Process) {
 		if step.RPC == rpcPlan && step.half != 2 {
 			push(planned, step.fingerprint("config"), step)
 		}
-	}
-	for _, step := range process.steps {
 		if step.object != nil {
 			for _, id := range step.object.IDs {
 				held[key{typ: step.Type, text: id}] = step.object
@@ -175,7 +171,7 @@ func (f *follower) withoutState(step *Step) *Object {
 		k.text = text(member(config, "id"))
 	}
 	if f.unmanaged[k] == nil {
-		f.unmanaged[k] = &Object{Class: k.class, Type: k.typ, Name: k.text}
+		f.unmanaged[k] = &Object{Class: k.class, Type: k.typ, Name: k.text, Names: appendNew(nil, k.text)}
 	}
 	return f.unmanaged[k]
 }

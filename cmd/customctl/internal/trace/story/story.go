@@ -36,6 +36,9 @@ type Process struct {
 // Lane is what one process did about one object.
 type Lane struct {
 	Object *Object
+	// Label and IDs are what the object was called at the time.
+	Label string
+	IDs   []string
 	// Note tells the order of a replacement.
 	Note  string
 	Steps []*Step
@@ -60,17 +63,43 @@ type Object struct {
 	Number int
 	// Class is "" for a managed resource, or a word such as "data" or "provider".
 	Class, Type, Name string
-	// IDs are the ids that it has had.
-	IDs []string
+	// Names and IDs are all that it has had.
+	Names, IDs []string
 }
 
 // Label reads like the head of the object's block.
-func (o *Object) Label() string {
+func (o *Object) Label() string { return o.labelWith(o.Name) }
+
+func (o *Object) labelWith(name string) string {
 	label := strings.TrimSpace(o.Class + " " + o.Type)
-	if o.Name != "" {
-		label += " " + Format(o.Name)
+	if name != "" {
+		label += " " + Format(name)
 	}
 	return label
+}
+
+func appendNew(texts []string, text string) []string {
+	if text == "" || slices.Contains(texts, text) {
+		return texts
+	}
+	return append(texts, text)
+}
+
+func (l *Lane) describe() {
+	var configured, stored string
+	for _, step := range l.Steps {
+		configured = cmp.Or(nameOf(step.value("config")), configured)
+		for _, field := range stateFields[step.RPC] {
+			stored = cmp.Or(nameOf(step.value(field)), stored)
+			l.IDs = appendNew(l.IDs, text(member(step.value(field), "id")))
+		}
+	}
+	// A create can come before the destroy of the older object.
+	slices.SortFunc(l.IDs, func(a, b string) int { return slices.Index(l.Object.IDs, a) - slices.Index(l.Object.IDs, b) })
+	l.Label, l.Note = l.Object.Label(), replacement(l.Steps)
+	if l.Object.Class == "" {
+		l.Label = l.Object.labelWith(cmp.Or(configured, stored, l.Object.Name))
+	}
 }
 
 // Tell orders the calls.
@@ -95,7 +124,7 @@ func Tell(calls []*record.Call) *Story {
 			lanes[step.object].Steps = append(lanes[step.object].Steps, step)
 		}
 		for _, lane := range process.Lanes {
-			lane.Note = replacement(lane.Steps)
+			lane.describe()
 		}
 	}
 	return story
@@ -141,7 +170,7 @@ func phase(steps []*Step) string {
 	return "other"
 }
 
-// replacement tells how an apply replaced an object. A plan cannot: the order is Terraform's secret.
+// replacement tells how an apply replaced an object. A plan does not: Terraform never tells a provider the order.
 func replacement(steps []*Step) string {
 	var created, destroyed *Step
 	for _, step := range steps {

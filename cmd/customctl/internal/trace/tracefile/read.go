@@ -71,7 +71,7 @@ func identify(input *bufio.Reader) error {
 	switch text := strings.TrimSpace(string(head)); {
 	case text == "":
 		return errors.New("it is empty, so no provider process has written to it: " + howToTrace)
-	case strings.HasPrefix(text, record.Opening) || strings.HasPrefix(record.Opening, text):
+	case record.Opens(text):
 		return nil
 	}
 	return fmt.Errorf("this is not a trace, in which each line is one JSON object that starts with %s ...; %s", record.Opening, howToTrace)
