@@ -1,0 +1,158 @@
+package main_test
+
+import (
+	"bufio"
+	"flag"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-custom/apiclient/localapi"
+	"terraform-provider-custom/cmd/terraform-provider-custom/internal/testapi"
+	"terraform-provider-custom/cmd/terraform-provider-custom/internal/tfcli"
+)
+
+var updateTour = flag.Bool("update", false, "rewrite the excerpts in docs/guides/protocol.md")
+
+func guidePath(name string) string { return filepath.Join(tfcli.Root(), "docs", "guides", name) }
+
+func readTourFile(t *testing.T, path string) string {
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return string(text)
+}
+
+var excerptBlock = regexp.MustCompile("(?s)(<!-- excerpt: (\\S+) -->\n```\\w+\n).*?```\n")
+
+// TestTour holds the excerpts of docs/guides/protocol.md to what each CLI and the plugin really say.
+func TestTour(t *testing.T) {
+	clis, err := tfcli.All()
+	require.NoError(t, err)
+	build, err := tfcli.Built()
+	require.NoError(t, err)
+	configuration := readTourFile(t, filepath.Join(tfcli.Root(), "testdata", "tour", "main.tf"))
+
+	for i, cli := range clis {
+		t.Run(cli.String(), func(t *testing.T) {
+			excerpts := tourExcerpts(t, traceTheTour(t, build, cli, configuration))
+			excerpts["configuration"], excerpts["handshake"] = configuration, handshake(t, build)
+
+			guide := readTourFile(t, guidePath("protocol.md"))
+			current := excerptBlock.ReplaceAllStringFunc(guide, func(block string) string {
+				parts := excerptBlock.FindStringSubmatch(block)
+				excerpt := excerpts[parts[2]]
+				require.NotEmpty(t, excerpt, "the excerpt %q is unknown, or used twice", parts[2])
+				delete(excerpts, parts[2])
+				return parts[1] + excerpt + "```\n"
+			})
+			assert.Empty(t, excerpts, "excerpts that the guide does not use")
+			if *updateTour && i == 0 {
+				require.NoError(t, os.WriteFile(guidePath("protocol.md"), []byte(current), 0o644))
+				return
+			}
+			assert.Equal(t, guide, current, "run: go test ./cmd/terraform-provider-custom -run TestTour -update")
+		})
+	}
+}
+
+// traceTheTour creates the items, replaces the database and imports a cache.
+func traceTheTour(t *testing.T, build *tfcli.Build, cli tfcli.CLI, configuration string) string {
+	dir, home := t.TempDir(), t.TempDir()
+	api, err := testapi.OpenFull(localapi.Options{Path: filepath.Join(home, "api.db")})
+	require.NoError(t, err)
+	server := httptest.NewServer(api)
+	t.Cleanup(func() {
+		server.Close()
+		assert.NoError(t, api.Close())
+	})
+	workspace := tfcli.Workspace{CLI: cli, Dir: dir, Env: append(build.Env(home), "CUSTOM_API_URL="+server.URL, "CUSTOM_TRACE=trace.jsonl")}
+	write := func(name, text string) {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+	}
+	run := func(args ...string) {
+		result, err := workspace.Run(args...)
+		require.NoError(t, err)
+		require.Zero(t, result.ExitCode, result.Stderr)
+	}
+
+	write("versions.tf", tfcli.Requirements)
+	write("main.tf", configuration)
+	run("init")
+	run("apply")
+	run("apply", "-var", "script=init v2")
+	require.Equal(t, http.StatusCreated, testapi.Call(api, http.MethodPost, "/items", nil, `{"name":"cache"}`).Code)
+	write("cache.tf", `resource "custom_item" "cache" { name = "cache" }`)
+	run("import", "custom_item.cache", "name=cache")
+	return readTourFile(t, filepath.Join(dir, "trace.jsonl"))
+}
+
+// handshake starts the plugin as Terraform does, and returns its first line.
+func handshake(t *testing.T, build *tfcli.Build) string {
+	plugin := exec.Command(filepath.Join(build.BinDir(), "terraform-provider-custom"))
+	plugin.Dir = t.TempDir()
+	plugin.Env = append(build.Env(plugin.Dir),
+		"TF_PLUGIN_MAGIC_COOKIE=d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2", "PLUGIN_PROTOCOL_VERSIONS=5,6")
+	output, err := plugin.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, plugin.Start())
+	line, err := bufio.NewReader(output).ReadString('\n')
+	require.NoError(t, plugin.Process.Kill())
+	require.ErrorContains(t, plugin.Wait(), "killed")
+	require.NoError(t, err)
+	return regexp.MustCompile(`/[^|]*/plugin\d+`).ReplaceAllString(line, "/tmp/plugin1")
+}
+
+var (
+	relativeLink = regexp.MustCompile(`\[([^\]]+)\]\(([^):#]+)(?:#[^)]*)?\)`)
+	functionName = regexp.MustCompile("^`([\\w.]+)`$")
+)
+
+// TestTourLinks checks that each linked file exists, and that a Go file has the function that its link names.
+func TestTourLinks(t *testing.T) {
+	functions := 0
+	for _, guide := range []string{"protocol.md", "replacement.md", "trace.md"} {
+		for _, link := range relativeLink.FindAllStringSubmatch(readTourFile(t, guidePath(guide)), -1) {
+			if path := guidePath(link[2]); assert.FileExists(t, path, guide) && strings.HasSuffix(path, ".go") {
+				name := functionName.FindStringSubmatch(link[1])
+				require.NotNil(t, name, "%s: the link to %s must name a function", guide, link[2])
+				assert.Contains(t, functionsOf(t, path), name[1], "%s: %s", guide, link[2])
+				functions++
+			}
+		}
+	}
+	assert.Positive(t, functions)
+}
+
+// functionsOf lists a file's functions, and its methods as Type.Method.
+func functionsOf(t *testing.T, path string) (names []string) {
+	file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
+	require.NoError(t, err)
+	for _, declaration := range file.Decls {
+		function, ok := declaration.(*ast.FuncDecl)
+		if !ok {
+			continue
+		}
+		name := function.Name.Name
+		if function.Recv != nil {
+			for node := range ast.Preorder(function.Recv.List[0].Type) {
+				if receiver, ok := node.(*ast.Ident); ok {
+					name = receiver.Name + "." + name
+					break
+				}
+			}
+		}
+		names = append(names, name)
+	}
+	return names
+}
