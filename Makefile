@@ -1,3 +1,4 @@
+# TestVersionsAgree names the other places that hold it.
 VERSION := 0.1.0
 
 # The CLIs to test on: paths joined by ":", or "all" for the pinned ones.
@@ -18,10 +19,10 @@ find_clis = $(if $(filter all,$(CLIS)),scripts/tool all-clis,$(if $(CLIS),echo '
 go_test = clis=$$($(find_clis)) && CUSTOM_TEST_CLIS=$$clis CUSTOM_TEST_RACE=$(RACE) \
 	go test -timeout 60m $(if $(RACE),-race)
 
-.PHONY: build test scenarios soak bench lint demo install clean
+.PHONY: build test scenarios soak bench lint docs demo install dist clean
 
 build:
-	go build -o bin/ ./cmd/...
+	go build -o bin/ ./cmd/terraform-provider-custom ./cmd/customctl
 
 test:
 	$(go_test) ./... $(TESTFLAGS)
@@ -37,15 +38,19 @@ bench:
 	cli=$$(scripts/tool terraform) && CUSTOM_TEST_CLIS=$$cli go run ./cmd/terraform-provider-custom/internal/bench $(BENCHFLAGS)
 
 lint:
-	go vet ./...
-	linter=$$(scripts/tool golangci-lint) && "$$linter" run ./...
+	scripts/lint . testdata/twin
+
+docs:
+	go run ./cmd/terraform-provider-custom/internal/docgen
 
 demo: build
 	@scripts/demo $(VERSION)
 
 install: build
-	go install ./cmd/customctl
-	scripts/mirror bin/terraform-provider-custom $(VERSION) "$(PLUGIN_DIR)"
+	@scripts/install $(VERSION) "$(PLUGIN_DIR)"
+
+dist:
+	scripts/dist $(VERSION)
 
 clean:
 	rm -rf bin dist
