@@ -2,6 +2,7 @@ package tfcli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,8 @@ type Workspace struct {
 	CLI CLI
 	Dir string
 	Env []string
+	// Timeout replaces the three minutes after which a command counts as hung.
+	Timeout time.Duration
 }
 
 // Result is what a finished command printed. ExitCode is -1 if a signal ended it.
@@ -59,7 +62,7 @@ func (w Workspace) Run(args ...string) (Result, error) {
 // Start runs the CLI without colour or questions.
 func (w Workspace) Start(args ...string) (*Process, error) {
 	p := &Process{home: w.getenv("HOME")}
-	p.ctx, p.cancel = context.WithTimeout(context.Background(), commandTimeout)
+	p.ctx, p.cancel = context.WithTimeout(context.Background(), cmp.Or(w.Timeout, commandTimeout))
 	p.cmd = exec.CommandContext(p.ctx, w.CLI.Path, unattended(args)...)
 	p.cmd.Dir, p.cmd.Env = w.Dir, w.Env
 	p.cmd.Stdout, p.cmd.Stderr = &p.stdout, &p.stderr
@@ -83,9 +86,9 @@ func (p *Process) Signal(signal syscall.Signal) error {
 func (p *Process) Wait() (Result, error) {
 	defer p.cancel()
 	err := p.cmd.Wait()
-	result := Result{p.stdout.String(), p.stderr.String(), p.cmd.ProcessState.ExitCode(), peakMemory(p.cmd.ProcessState)}
+	result := Result{p.stdout.String(), p.stderr.String(), p.cmd.ProcessState.ExitCode(), PeakMemory(p.cmd.ProcessState)}
 	if p.ctx.Err() != nil {
-		return result, fmt.Errorf("the command did not finish in %s", commandTimeout)
+		return result, errors.New("the command hung")
 	}
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		return result, err
@@ -93,7 +96,8 @@ func (p *Process) Wait() (Result, error) {
 	return result, errors.Join(Blame(result.Stdout+result.Stderr), Races(p.home))
 }
 
-func peakMemory(ended *os.ProcessState) int64 {
+// PeakMemory is the most bytes that a process, or a child that it waited for, held.
+func PeakMemory(ended *os.ProcessState) int64 {
 	peak := ended.SysUsage().(*syscall.Rusage).Maxrss
 	if runtime.GOOS == "darwin" {
 		return peak
