@@ -16,7 +16,7 @@ import (
 
 // TestMain makes the properties try the same cases on every run. For more, and other ones:
 //
-//	go test ./schema -run Property -rapid.checks 100000 -rapid.seed 0
+//	go test ./schema -run Property -rapid.checks 5000 -rapid.seed 0
 func TestMain(m *testing.M) {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "200", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
