@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/url"
 	"strings"
 
 	"terraform-provider-custom/schema"
@@ -13,8 +14,8 @@ import (
 
 // peerObject is what another provider's state says of an object.
 type peerObject struct {
-	// path is the object's, below that provider's base URL.
-	path string
+	// paths are those at which it read and wrote the object, below that provider's base URL.
+	paths []string
 	// sent is the body that it last wrote, and reply the one that it last read.
 	sent, reply any
 }
@@ -36,9 +37,10 @@ func (k *Kind) Move(sourceType string, state []byte) (Object, error) {
 		return Object{}, k.cannotMove(sourceType, "Its state does not have the form that this provider knows.")
 	}
 	fields := k.unwrap(peer.reply)
-	address, ok := k.peerAddress(peer.path, fields)
+	address, ok := k.peerAddress(peer.paths, fields)
 	if !ok {
-		return Object{}, k.cannotMove(sourceType, fmt.Sprintf("Its path %q is not one of %s, which is at %s.", peer.path, k.TypeName(), k.ObjectPath))
+		return Object{}, k.cannotMove(sourceType, fmt.Sprintf("Its path is %q, and that of %s is %s. If only a prefix is missing, "+
+			"take that out of the kind's paths and put it into api_url.", peer.paths[0], k.TypeName(), k.ObjectPath))
 	}
 	object, err := k.Import(address)
 	if err != nil {
@@ -55,12 +57,14 @@ func (k *Kind) Move(sourceType string, state []byte) (Object, error) {
 }
 
 // peerAddress accepts only a path of this kind: with another's id, a later destroy would hit a stranger.
-func (k *Kind) peerAddress(path string, fields map[string]any) (Address, bool) {
-	for _, t := range []Template{k.ObjectPath, k.Read.Path, k.Update.Path, k.Delete.Path} {
-		if parts, ok := t.match("/" + strings.TrimPrefix(path, "/")); ok {
+func (k *Kind) peerAddress(paths []string, fields map[string]any) (Address, bool) {
+	for _, path := range paths {
+		for _, t := range []Template{k.ObjectPath, k.Read.Path, k.Update.Path, k.Delete.Path} {
+			parts, ok := t.match("/" + strings.TrimPrefix(path, "/"))
 			address := k.addressIn(fields, Address{})
-			maps.Copy(address, parts)
-			return address, k.located(address)
+			if maps.Copy(address, parts); ok && k.located(address) {
+				return address, true
+			}
 		}
 	}
 	return nil, false
@@ -69,25 +73,31 @@ func (k *Kind) peerAddress(path string, fields map[string]any) (Address, bool) {
 func (k *Kind) cannotMove(sourceType, reason string) error {
 	return &schema.Problem{
 		Summary: fmt.Sprintf("This %s cannot be moved to %s", sourceType, k.TypeName()),
-		Detail:  reason + "\n\nUse a removed block with destroy = false, and an import block, instead.",
+		Detail:  reason + "\n\nA removed block with destroy = false and an import block work for any object.",
 	}
 }
 
 // fromRestapi reads the state of Mastercard/restapi, which holds bodies as JSON text.
 func fromRestapi(state []byte) (peerObject, error) {
 	var stored struct {
-		ID       string `json:"id"`
-		Path     string `json:"path"`
-		ReadPath string `json:"read_path"`
-		Data     string `json:"data"`
-		Response string `json:"api_response"`
+		ID          string `json:"id"`
+		Path        string `json:"path"`
+		ReadPath    string `json:"read_path"`
+		UpdatePath  string `json:"update_path"`
+		DestroyPath string `json:"destroy_path"`
+		Data        string `json:"data"`
+		Response    string `json:"api_response"`
 	}
 	if err := json.Unmarshal(state, &stored); err != nil {
 		return peerObject{}, err
 	}
-	template := cmp.Or(Template(stored.ReadPath), Template(stored.Path).Child("{id}"))
-	path, err := Address{AttrID: stored.ID}.fill(template)
-	return peerObject{path: path, sent: lenientJSON([]byte(stored.Data)), reply: lenientJSON([]byte(stored.Response))}, err
+	peer := peerObject{sent: lenientJSON([]byte(stored.Data)), reply: lenientJSON([]byte(stored.Response))}
+	// With read_search, the read path is that of a list. So the others count too.
+	for _, template := range []string{stored.ReadPath, stored.UpdatePath, stored.DestroyPath} {
+		template = cmp.Or(template, string(Template(stored.Path).Child("{id}")))
+		peer.paths = append(peer.paths, strings.ReplaceAll(template, "{id}", url.PathEscape(stored.ID)))
+	}
+	return peer, nil
 }
 
 // fromRestful reads the state of magodo/restful, whose id is the path and whose bodies are values of
@@ -103,7 +113,7 @@ func fromRestful(state []byte) (peerObject, error) {
 		SensitiveOutput dynamic `json:"sensitive_output"`
 	}
 	err := json.Unmarshal(state, &stored)
-	peer := peerObject{path: stored.ID, sent: lenientJSON(stored.Body.Value), reply: lenientJSON(stored.Output.Value)}
+	peer := peerObject{paths: []string{stored.ID}, sent: lenientJSON(stored.Body.Value), reply: lenientJSON(stored.Output.Value)}
 	if peer.reply == nil {
 		peer.reply = lenientJSON(stored.SensitiveOutput.Value)
 	}

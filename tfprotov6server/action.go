@@ -25,10 +25,7 @@ func (s *Server) PlanAction(ctx context.Context, req *tfprotov6.PlanActionReques
 // Events are values: tf6server panics on a pointer.
 func (s *Server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRequest) (*tfprotov6.InvokeActionServerStream, error) {
 	return &tfprotov6.InvokeActionServerStream{Events: func(yield func(tfprotov6.InvokeActionEvent) bool) {
-		if current := s.current.Load(); current != nil {
-			current.actions.RLock() // StopProvider waits for this
-			defer current.actions.RUnlock()
-		}
+		defer s.current.holdStop()()
 		listening := true
 		send := func(event tfprotov6.InvokeActionEventType) {
 			listening = listening && yield(tfprotov6.InvokeActionEvent{Type: event})

@@ -42,6 +42,8 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 
 func write(ctx context.Context, w writer, prior items.Object, planned, config tftypes.Value) (items.Result, error) {
 	switch {
+	case prior.State.IsNull() && planned.IsNull():
+		return items.Result{Object: prior}, nil
 	case prior.State.IsNull():
 		return logged(ctx, "create", prior, func() (items.Result, error) { return w.Create(ctx, planned, config) })
 	case planned.IsNull():

@@ -5,6 +5,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/schema"
 )
 
 // ValidateDataResourceConfig checks that a look-up says which object it means.
@@ -26,7 +28,7 @@ func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSour
 	resp.Diagnostics = answer(ctx, func() error {
 		return s.current.use(ctx, func(ctx context.Context, run *run) (err error) {
 			resp.State, err = transform(kind.Listing, req.Config, func(config tftypes.Value) (tftypes.Value, error) {
-				return run.collections[kind].ListAll(ctx, config)
+				return run.collections[kind].ListAll(ctx, kind.Listing.Object(schema.Members(config))) // no block is an empty one
 			})
 			return err
 		})

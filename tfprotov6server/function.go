@@ -53,7 +53,7 @@ func functionNames() []tfprotov6.FunctionMetadata {
 	return names
 }
 
-// GetFunctions describes the functions. Terraform takes them from GetProviderSchema instead.
+// GetFunctions describes the functions. Terraform takes them from GetProviderSchema instead; OpenTofu may ask.
 func (s *Server) GetFunctions(context.Context, *tfprotov6.GetFunctionsRequest) (*tfprotov6.GetFunctionsResponse, error) {
 	return &tfprotov6.GetFunctionsResponse{Functions: functionSignatures()}, nil
 }
@@ -73,7 +73,7 @@ func callFunction(req *tfprotov6.CallFunctionRequest, resp *tfprotov6.CallFuncti
 	if f == nil || len(req.Arguments) != 1 {
 		return &schema.Problem{Summary: "No such function", Detail: fmt.Sprintf("the provider has no %q with %d arguments", req.Name, len(req.Arguments))}
 	}
-	argument, err := req.Arguments[0].Unmarshal(f.signature.Parameters[0].Type)
+	argument, err := decodeArgument(req.Arguments[0], f.signature.Parameters[0].Type)
 	if err != nil {
 		return err
 	}
@@ -86,4 +86,12 @@ func callFunction(req *tfprotov6.CallFunctionRequest, resp *tfprotov6.CallFuncti
 		resp.Result = &wire
 	}
 	return err
+}
+
+// decodeArgument takes no bytes at all for null, which is how OpenTofu sends it.
+func decodeArgument(wire *tfprotov6.DynamicValue, typ tftypes.Type) (tftypes.Value, error) {
+	if wire == nil || len(wire.MsgPack)+len(wire.JSON) == 0 {
+		return tftypes.NewValue(typ, nil), nil
+	}
+	return wire.Unmarshal(typ)
 }

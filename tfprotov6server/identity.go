@@ -111,6 +111,12 @@ func (s *Server) UpgradeResourceIdentity(ctx context.Context, req *tfprotov6.Upg
 		if r.identity == nil {
 			return nil
 		}
+		if req.Version > r.kind.IdentityVersion {
+			return &schema.Problem{
+				Summary: "The identity was written with a newer kind file",
+				Detail:  fmt.Sprintf("It has identity_version %d, and the kind %q has %d.", req.Version, r.kind.Name, r.kind.IdentityVersion),
+			}
+		}
 		parts := r.identity.schema.Null()
 		var err error
 		if stored := rawJSON(req.RawIdentity); len(stored) > 0 {

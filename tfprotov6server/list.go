@@ -31,6 +31,7 @@ func (s *Server) listable(typeName string) (*resource, error) {
 // after this has returned, so that is where a panic must be recovered.
 func (s *Server) ListResource(ctx context.Context, req *tfprotov6.ListResourceRequest) (*tfprotov6.ListResourceServerStream, error) {
 	return &tfprotov6.ListResourceServerStream{Results: func(yield func(tfprotov6.ListResourceResult) bool) {
+		defer s.current.holdStop()()
 		if failure := answer(ctx, func() error { return s.list(ctx, req, yield) }); failure != nil {
 			yield(tfprotov6.ListResourceResult{Diagnostics: failure})
 		}

@@ -16,6 +16,9 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		if err != nil {
 			return err
 		}
+		if err := r.identity.unchanged(req.PriorIdentity, prior.State); err != nil { // -refresh=false makes no read
+			return err
+		}
 		config, err := decode(r.schema, req.Config)
 		if err != nil {
 			return err

@@ -109,13 +109,13 @@ func (s *Server) ConfigureProvider(ctx context.Context, req *tfprotov6.Configure
 
 // StopProvider is Ctrl-C. Terraform then waits for the RPCs under way, and saves what they return.
 //
-// Once this returns, tf6server drops the events of every open stream, and Terraform takes an action
-// that ends without a Completed event for a success. So it waits for the actions to say otherwise.
+// Once this returns, tf6server drops the events of every open stream. Terraform would then take an
+// action for done, and part of a list for all of it. So this waits for the streams to say otherwise.
 func (s *Server) StopProvider(context.Context, *tfprotov6.StopProviderRequest) (*tfprotov6.StopProviderResponse, error) {
 	if current := s.current.Load(); current != nil {
 		current.stop(interrupted{})
-		current.actions.Lock()
-		defer current.actions.Unlock()
+		current.streams.Lock()
+		defer current.streams.Unlock()
 	}
 	return &tfprotov6.StopProviderResponse{}, nil
 }

@@ -20,8 +20,8 @@ type run struct {
 
 	stopped context.Context
 	stop    context.CancelCauseFunc
-	// actions is held for reading by each action, until its last event is on the wire.
-	actions sync.RWMutex
+	// streams is held for reading by each query and action, until its last event is on the wire.
+	streams sync.RWMutex
 }
 
 type runs struct{ atomic.Pointer[run] }
@@ -39,7 +39,7 @@ func (r *runs) start(kinds map[string]*items.Kind, client *apiclient.Client, unr
 //
 // tf6server ends only the contexts of the RPCs that are under way. One that arrives a moment later
 // gets a fresh context, and would start a write after Ctrl-C.
-func (r *runs) use(ctx context.Context, work func(context.Context, *run) error) error {
+func (r *runs) use(rpc context.Context, work func(context.Context, *run) error) error {
 	current := r.Load()
 	switch {
 	case current == nil:
@@ -47,13 +47,24 @@ func (r *runs) use(ctx context.Context, work func(context.Context, *run) error) 
 	case current.unready != nil:
 		return current.unready
 	}
-	ctx, cancel := context.WithCancelCause(ctx)
+	ctx, cancel := context.WithCancelCause(context.WithoutCancel(rpc)) // whichever ends first, the cause is ours
 	defer cancel(nil)
-	defer context.AfterFunc(current.stopped, func() { cancel(interrupted{}) })()
-	if current.stopped.Err() != nil { // AfterFunc would get there too, but in its own time
-		cancel(interrupted{})
+	for _, parent := range []context.Context{rpc, current.stopped} {
+		defer context.AfterFunc(parent, func() { cancel(interrupted{}) })()
+		if parent.Err() != nil { // AfterFunc would get there too, but in its own time
+			cancel(interrupted{})
+		}
 	}
 	return work(ctx, current)
+}
+
+// holdStop keeps StopProvider from returning until release is called. A stream that begins while it
+// is waiting does not queue behind it, but says at once that it was interrupted.
+func (r *runs) holdStop() (release func()) {
+	if current := r.Load(); current != nil && current.streams.TryRLock() {
+		return current.streams.RUnlock
+	}
+	return func() {}
 }
 
 // interrupted is context.Canceled in the user's terms.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"golang.org/x/text/encoding/unicode"
 
 	"terraform-provider-custom/apiclient"
 	"terraform-provider-custom/items"
@@ -53,9 +54,14 @@ func Validate(config tftypes.Value, writeOnlyAllowed bool) error {
 	if schema.Get(config, onCreate).IsNull() && schema.Get(config, onDestroy).IsNull() {
 		return &schema.Problem{Summary: "The hook has no request", Detail: "Set on_create, on_destroy, or both."}
 	}
-	_, badCreate := parseRequest(schema.Get(config, onCreate), onCreate)
-	_, badDestroy := parseRequest(schema.Get(config, onDestroy), onDestroy)
-	return errors.Join(Schema.Validate(config, writeOnlyAllowed), badCreate, badDestroy)
+	problems := []error{Schema.Validate(config, writeOnlyAllowed)}
+	for _, step := range []string{onCreate, onDestroy} {
+		if request := schema.Get(config, step); !request.IsNull() {
+			_, err := parseRequest(request, step)
+			problems = append(problems, err)
+		}
+	}
+	return errors.Join(problems...)
 }
 
 // Plan plans a create, when the prior state is null, a destroy, when config is, or an update.
@@ -91,7 +97,8 @@ func (r Runner) Create(ctx context.Context, planned, _ tftypes.Value) (items.Res
 	reply, err := send(ctx, r.Client, request)
 	switch {
 	case err == nil:
-		return result(schema.With(state, response, schema.String(strings.ToValidUTF8(string(reply.Body), "\ufffd")))), nil
+		text, err := unicode.UTF8BOM.NewDecoder().String(string(reply.Body))
+		return result(schema.With(state, response, schema.String(text))), err
 	case continues(ctx, planned):
 		return result(state, failed(onCreate, err, passedOver)), nil
 	case unsure(err):
@@ -122,7 +129,7 @@ func (r Runner) Delete(ctx context.Context, prior items.Object) (items.Result, e
 		return result(Schema.Null(), failed(onDestroy, err, passedOver)), nil
 	}
 	return result(prior.State), failed(onDestroy, err, "The hook stays in the state, so the next apply sends it again. To send another "+
-		"request, apply that on_destroy by itself first. To send none, remove the hook with `terraform state rm`.")
+		"request, apply that on_destroy by itself first, after `terraform untaint` if the hook is tainted. To send none, remove the hook with `terraform state rm`.")
 }
 
 // foundNothing does not trust a 404 in HTML, which may be a proxy's.

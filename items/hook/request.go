@@ -58,6 +58,8 @@ func parseRequest(object tftypes.Value, at ...string) (apiclient.Request, error)
 	var badPath, badBody error
 	if path := schema.Get(object, "path"); schema.Known(path) {
 		request.Path, badPath = escapePath(schema.Text(path))
+	} else if object.IsKnown() && path.IsNull() { // Terraform lets null pass for a required value
+		badPath = errors.New("must not be null")
 	}
 	if body := schema.Get(object, "body"); !body.IsNull() && body.IsFullyKnown() {
 		request.Body, badBody = encodeBody(body)
@@ -111,7 +113,7 @@ func send(ctx context.Context, client *apiclient.Client, request apiclient.Reque
 	return reply, err
 }
 
-var webPage = regexp.MustCompile(`(?i)^\s*<(!doctype html|html)`)
+var webPage = regexp.MustCompile(`(?i)^\x{feff}?\s*<(!doctype html|html)`)
 
 // unsure reports whether a request that failed may have been carried out all the same.
 func unsure(failure error) bool { return apiclient.OutcomeOf(failure) != apiclient.NotDone }

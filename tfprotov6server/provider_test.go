@@ -1,0 +1,54 @@
+package tfprotov6server
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestGetMetadata(t *testing.T) {
+	resp, err := New("test", testKinds()).GetMetadata(t.Context(), &tfprotov6.GetMetadataRequest{})
+	require.NoError(t, err)
+	assert.Equal(t, &tfprotov6.GetMetadataResponse{
+		ServerCapabilities: &tfprotov6.ServerCapabilities{
+			PlanDestroy: true, GetProviderSchemaOptional: true, MoveResourceState: true, GenerateResourceConfig: true,
+		},
+		Resources: []tfprotov6.ResourceMetadata{
+			{TypeName: "custom_banner"}, {TypeName: "custom_hook"}, {TypeName: "custom_item"}, {TypeName: "custom_project"},
+		},
+		DataSources: []tfprotov6.DataSourceMetadata{
+			{TypeName: "custom_banner"}, {TypeName: "custom_item"}, {TypeName: "custom_items"}, {TypeName: "custom_project"},
+		},
+		EphemeralResources: []tfprotov6.EphemeralResourceMetadata{{TypeName: "custom_banner"}, {TypeName: "custom_item"}, {TypeName: "custom_project"}},
+		ListResources:      []tfprotov6.ListResourceMetadata{{TypeName: "custom_item"}},
+		Actions:            []tfprotov6.ActionMetadata{{TypeName: "custom_request"}},
+		Functions:          []tfprotov6.FunctionMetadata{{Name: "join_tags"}, {Name: "split_tags"}},
+	}, resp)
+}
+
+func TestMistakesAtStartAreTheSchemasDiagnostics(t *testing.T) {
+	s := New("test", testKinds(), "a.kinds.hcl:1: first", "a.kinds.hcl:9: second")
+	described, err := s.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})
+	require.NoError(t, err)
+	require.Len(t, described.Diagnostics, 2)
+	assert.Equal(t, "a.kinds.hcl:9: second", described.Diagnostics[1].Summary)
+
+	named, err := s.GetMetadata(t.Context(), &tfprotov6.GetMetadataRequest{})
+	require.NoError(t, err)
+	assert.Equal(t, described.Diagnostics, named.Diagnostics)
+}
+
+func TestGetFunctions(t *testing.T) {
+	s := New("test", nil)
+	resp, err := s.GetFunctions(t.Context(), &tfprotov6.GetFunctionsRequest{})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"join_tags", "split_tags"}, slices.Sorted(maps.Keys(resp.Functions)))
+
+	described, err := s.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})
+	require.NoError(t, err)
+	assert.Equal(t, described.Functions, resp.Functions)
+}
