@@ -161,14 +161,15 @@ func (x *call) attemptContext(parent context.Context) (context.Context, context.
 	if x.request.Effect == Reads {
 		return context.WithTimeoutCause(parent, timeout.After, timeout)
 	}
-	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(parent), timeout.After, timeout)
+	detached, abort := context.WithCancelCause(context.WithoutCancel(parent))
+	ctx, cancel := context.WithTimeoutCause(detached, timeout.After, timeout)
 	stop := context.AfterFunc(parent, func() {
 		if x.connected.Load() {
 			time.Sleep(stopGrace)
 		}
-		cancel()
+		abort(context.Cause(parent))
 	})
-	return ctx, func() { stop(); cancel() }
+	return ctx, func() { stop(); cancel(); abort(nil) }
 }
 
 // transportError prefers the reason why the attempt was ended to the way in which it broke.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 	"testing"
@@ -119,6 +120,7 @@ func TestTheTimeoutCoversAReplyThatTrickles(t *testing.T) {
 
 func TestCancellation(t *testing.T) {
 	const cancelAt = 100 * time.Millisecond
+	interrupted := errors.New("interrupted")
 	for _, c := range []struct {
 		name    string
 		request Request
@@ -134,16 +136,16 @@ func TestCancellation(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				api, start := serveOverPipes(t, Config{MaxRetries: 4}, c.handler), time.Now()
-				ctx, cancel := context.WithCancel(t.Context())
-				time.AfterFunc(cancelAt, cancel)
+				ctx, cancel := context.WithCancelCause(t.Context())
+				time.AfterFunc(cancelAt, func() { cancel(interrupted) })
 
 				err := api.try(ctx, c.request)
-				assert.ErrorIs(t, err, context.Canceled)
+				assert.ErrorIs(t, err, interrupted)
 				assert.Equal(t, c.outcome, OutcomeOf(err))
 				assert.Equal(t, c.ends, time.Since(start))
 
 				err = api.try(ctx, post)
-				assert.ErrorIs(t, err, context.Canceled)
+				assert.ErrorIs(t, err, interrupted)
 				assert.Equal(t, NotDone, OutcomeOf(err))
 				assert.Len(t, api.requests(), 1, "no new write starts")
 			})

@@ -126,7 +126,10 @@ func (c *Client) send(ctx context.Context, r Request, address string) (*Response
 	if r.NoRetry {
 		retrying.RetryMax = 0
 	}
-	_, err = retrying.Do(request) //nolint:bodyclose // call.RoundTrip has read and closed it
+	_, err = retrying.Do(request)                //nolint:bodyclose // call.RoundTrip has read and closed it
+	if err != nil && errors.Is(err, ctx.Err()) { // a backoff that is cut short does not say why
+		err = context.Cause(ctx)
+	}
 	if err = cmp.Or(withoutURL(err), x.failure); err != nil {
 		return nil, &RequestError{Method: r.Method, Path: x.path, Attempts: x.attempts, Outcome: x.outcome, Err: err}
 	}

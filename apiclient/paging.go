@@ -33,7 +33,7 @@ type Paging struct {
 	Items      Locator
 	OmitsEmpty bool
 
-	// At most one of PageParam, OffsetParam and CursorParam is set.
+	// At most one of PageParam, OffsetParam and Cursor is set. Without CursorParam, Cursor finds a link.
 	PageParam   string
 	FirstPage   int
 	OffsetParam string
@@ -180,13 +180,15 @@ func (p *Pager) following(ctx context.Context, reply *Response, document any, si
 
 	switch {
 	case p.linked:
-	case p.paging.CursorParam != "":
+	case p.paging.Cursor != nil && p.paging.Cursor.String() != "":
 		cursor := p.paging.Cursor.Text(document)
-		if strings.HasPrefix(cursor, "http://") || strings.HasPrefix(cursor, "https://") {
-			return p.follow(ctx, reply, cursor)
-		} else if cursor != "" {
-			return p.with(p.paging.CursorParam, cursor), nil
+		if cursor == "" {
+			return "", nil
 		}
+		if p.paging.CursorParam == "" || strings.HasPrefix(cursor, "http://") || strings.HasPrefix(cursor, "https://") {
+			return p.follow(ctx, reply, cursor)
+		}
+		return p.with(p.paging.CursorParam, cursor), nil
 	case p.paging.PageParam != "" && more:
 		return p.with(p.paging.PageParam, strconv.Itoa(p.paging.FirstPage+p.pages)), nil
 	case p.paging.OffsetParam != "" && more:

@@ -70,10 +70,11 @@ func TestPagingStyles(t *testing.T) {
 		{"offsets under the API's lower limit", Paging{OffsetParam: "o", LimitParam: "l", Limit: 9}, pages{page(`[1, 2]`), page(`[3, 4]`), page(`[5]`)}, "?l=9 ?l=9&o=2 ?l=9&o=4", "[1 2 3 4 5]"},
 		{"cursors, also over an empty page", byCursor, pages{page(`{"items": [1], "next": "a+/="}`), page(`{"items": null, "next": "b"}`), page(`{"items": [2], "next": ""}`)}, " ?c=a%2B%2F%3D ?c=b", "[1 2]"},
 		{"a cursor that is a URL", byCursor, pages{page(`{"items": [1], "next": "` + other.url + `/v1/items?after=1"}`), page(`{"items": [2]}`)}, " ?after=1", "[1 2]"},
+		{"a link in the body", Paging{Items: key("items"), Cursor: key("next")}, pages{page(`{"items": [1], "next": "/v1/items?after=1"}`), page(`{"items": [2]}`)}, " ?after=1", "[1 2]"},
 		{"an array left out", Paging{Items: key("items"), OmitsEmpty: true}, pages{page(`{}`)}, "", "[]"},
 		{"links, which outrank pages", byPage, pages{linkedPage("?after=1"), page(`[2]`)}, "?page=1 ?after=1", "[1 2]"},
 		{"a link to another path", Paging{}, pages{linkedPage("items/more"), page(`[2]`)}, " /more", "[1 2]"},
-		{"a link by the server's inner name", Paging{}, pages{linkedPage(other.url+"/items?p=2"), page(`[2]`)}, " ?p=2", "[1 2]"},
+		{"a link by the server's inner name", Paging{}, pages{linkedPage(other.url + "/items?p=2"), page(`[2]`)}, " ?p=2", "[1 2]"},
 		{"a link without the proxy's prefix", Paging{}, pages{linkedPage("/items?p=2"), page(`[2]`)}, " ?p=2", "[1 2]"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -106,7 +107,7 @@ func TestAListingThatGoesWrongIsNeverTakenForComplete(t *testing.T) {
 		{Paging{Items: key("items")}, page(`{}`), 1, `has no array at "items"`},
 		{Paging{Items: key("items")}, page(`null`), 1, `has no array at "items"`},
 		{byPage, answer(404, ""), 1, "404"},
-		{Paging{}, linkedPage(other.url+"/elsewhere"), 1, "was not followed"},
+		{Paging{}, linkedPage(other.url + "/elsewhere"), 1, "was not followed"},
 		{Paging{}, linkedPage("?p=2"), 2, "does not advance"},
 		{byPage, page(`[1]`), 3, "does not advance"},
 		{byPage, numbered(0), MaxPages, "more than 2,000 pages"},

@@ -55,8 +55,8 @@ func (v versions) member(name string) versions {
 
 type encoder struct {
 	Write
-	updates bool
-	root    *Attribute
+	updates, inCollection bool
+	root                  *Attribute
 }
 
 func (e encoder) object(a *Attribute, v versions, current map[string]any) map[string]any {
@@ -101,6 +101,11 @@ func (e encoder) member(object, m *Attribute, of versions, current any) (any, bo
 		due := e.AllSecrets || of.prior.IsNull() || !Equal(version.prior, version.planned)
 		return e.value(m, versions{planned: v.config}, nil), due && Known(v.config)
 	case !m.settable():
+		// A version that this update raises goes back as it was. An element's id must not, since
+		// the plan is not sure that it is the same element.
+		if !v.planned.IsKnown() && !e.inCollection {
+			v.planned = v.prior
+		}
 		return e.value(m, v, current), e.updates && m.SendBack && Known(v.planned)
 	case Known(v.planned):
 		return e.value(m, v, current), true
@@ -148,6 +153,7 @@ func (e encoder) value(a *Attribute, v versions, current any) any {
 }
 
 func (e encoder) entries(a *Attribute, v versions, current map[string]any) map[string]any {
+	e.inCollection = true
 	body := map[string]any{}
 	if e.Merges && a.Unset != UnsetOmit { // a merge removes only the keys that are sent as null
 		for key := range entries(v.prior) {
@@ -164,7 +170,7 @@ func (e encoder) entries(a *Attribute, v versions, current map[string]any) map[s
 
 // elements encodes an array, which even a merging API replaces whole.
 func (e encoder) elements(a *Attribute, v versions, current []any) []any {
-	e.Merges = false
+	e.Merges, e.inCollection = false, true
 	priors, plans, configs := Elements(v.prior), Elements(v.planned), Elements(v.config)
 	remotes := a.decodeObjects(current)
 	remoteOf := sameOrEdited(a, plans, remotes)

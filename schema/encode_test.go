@@ -32,6 +32,7 @@ func TestEncode(t *testing.T) {
 		{"fields", of("a string required field=a.b", "b string required field=/x/y~1z read_field=r"), put, "null", `a = "1", b = "2"`, `{}`, `{"a.b":"1","x":{"y/z":"2"}}`},
 		{"neither local nor computed", of("a bool optional local", "b string computed"), put, `b = "x"`, `a = true`, `{"b": "x"}`, `{}`},
 		{"unless sent back", of("b string computed send_back"), put, `b = "x"`, ``, `{}`, `{"b":"x"}`},
+		{"a version goes back as it was", of("a string optional", "rev string computed send_back changes_on_update"), put, `rev = "1"`, `a = "x"`, `{}`, `{"a":"x","rev":"1"}`},
 		{"immutable in a PUT", of("a string required forces_replacement"), put, `a = "x"`, `a = "x"`, `{}`, `{"a":"x"}`},
 		{"immutable in a PATCH", of("a string required forces_replacement"), patch, `a = "x"`, `a = "x"`, `{}`, `{}`},
 		{"what fills the path", of("a string required", "b string required in_body"), schema.Write{InPath: []string{"a", "b"}}, "null", `a = "x", b = "y"`, `{}`, `{"b":"y"}`},

@@ -131,6 +131,9 @@ func differenceWarning(a *Attribute, kept, remote tftypes.Value, remembered bool
 	summary, fix := "The API stored another value for %s", "Write the value as the API stores it. In a kind file, "+
 		"`normalized = true` accepts a rewritten value, and a set accepts another order."
 	switch {
+	case !a.settable() && remote.IsNull():
+		summary, fix = "The API no longer has %s, which the plan kept", "In the kind file, give the attribute `send_back = true` "+
+			"if an update erases it, or `readable = false` if only a create returns it."
 	case !a.settable() || a.Computed && kept.IsNull():
 		summary, fix = "The API changed %s, which the plan kept", "In the kind file, give the attribute `changes_on_update` or `changes_with`."
 	case kept.IsNull():

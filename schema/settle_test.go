@@ -33,6 +33,7 @@ func TestSettle(t *testing.T) {
 		{"an ignored value", text, `a = "X"`, `{}`, `a = "X"`, "The API did not store a", true},
 		{"an added value", text, ``, `{"a": "x"}`, ``, "The API has a value for a, which is not set", true},
 		{"a computed value that moved", of("a string computed"), `a = "1"`, `{"a": "2"}`, `a = "1"`, "The API changed a, which the plan kept", true},
+		{"a computed value that went", of("a string computed"), `a = "1"`, `{}`, `a = "1"`, "The API no longer has a, which the plan kept", true},
 		{"normalized", of("a string optional normalized"), `a = "1h"`, `{"a": 3600}`, `a = "1h"`, "", false},
 		{"unreadable", of("a string optional unreadable"), `a = "X"`, `{"a": "***"}`, `a = "X"`, "", false},
 		{"a difference that would replace", of("a string optional forces_replacement"), `a = "X"`, `{"a": "x"}`, `a = "X"`, "The API stored another value for a", false},

@@ -56,6 +56,10 @@ func (v *validator) value(a *Attribute, value tftypes.Value, path lazyPath) {
 	case Single:
 		members := Members(value)
 		for _, m := range a.children {
+			// Terraform checks that a required attribute is written, but not that it has a value.
+			if m.Required && m.Prefix == "" && members[m.Name].IsNull() {
+				v.report(path().WithAttributeName(m.Name), m.label+" is null", "It is required, so it needs a value.")
+			}
 			v.value(m, members[m.Name], func() *tftypes.AttributePath { return path().WithAttributeName(m.Name) })
 		}
 	case Map:

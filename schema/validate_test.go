@@ -63,6 +63,12 @@ func TestValidate(t *testing.T) {
 	}
 }
 
+func TestARequiredAttributeCannotBeNull(t *testing.T) {
+	s := of("a string required", attr("l list optional", attr("b string required")))
+	assert.Equal(t, []string{"a is null", "l.b is null"}, summaries(s.Validate(value(s, `l = [{}]`), true)))
+	assert.NoError(t, s.Validate(value(s, `a = ?`), true))
+}
+
 func TestDuration(t *testing.T) {
 	assert.Equal(t, 90*time.Second, must(schema.Duration(schema.String("1m30s"), "a")))
 	for _, text := range []string{"30", "0s", "-1s", ""} {
