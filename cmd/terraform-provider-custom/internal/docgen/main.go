@@ -1,0 +1,72 @@
+// Command docgen writes the reference pages in docs/, in the Terraform Registry's layout. Run it with
+// "make docs".
+//
+// The server's schema decides which pages there are and what their tables hold. The prose is in
+// templates/, and every example is a file in examples/.
+package main
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"log"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"text/template"
+)
+
+//go:embed templates
+var templates embed.FS
+
+func main() {
+	if err := write("."); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func write(root string) error {
+	texts, err := render(root)
+	if err != nil {
+		return err
+	}
+	for name, text := range texts {
+		file := filepath.Join(root, "docs", name)
+		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(file, []byte(text), 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// render returns the text of each page, by its path below docs/.
+func render(root string) (map[string]string, error) {
+	all, err := pages()
+	if err != nil {
+		return nil, err
+	}
+	functions := template.FuncMap{"example": func(name string) (string, error) { return example(root, name) }}
+	texts := map[string]string{}
+	for _, p := range all {
+		source := "templates/" + p.File + ".tmpl"
+		parsed, err := template.New(path.Base(source)).Funcs(functions).ParseFS(templates, source, "templates/header.tmpl")
+		if err != nil {
+			return nil, fmt.Errorf("%s needs a template: %w", p.Title, err)
+		}
+		var text bytes.Buffer
+		if err := parsed.Execute(&text, p); err != nil {
+			return nil, err
+		}
+		texts[p.File] = text.String()
+	}
+	return texts, nil
+}
+
+func example(root, name string) (string, error) {
+	code, err := os.ReadFile(filepath.Join(root, "examples", name))
+	return "```terraform\n" + strings.TrimSpace(string(code)) + "\n```", err
+}

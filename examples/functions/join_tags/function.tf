@@ -1,0 +1,4 @@
+resource "custom_item" "app" {
+  name = "app"
+  tags = provider::custom::join_tags(["prod", " eu ", ""]) # "prod,eu"
+}

@@ -1,0 +1,3 @@
+output "tags" {
+  value = provider::custom::split_tags("prod, eu,,") # ["prod", "eu"]
+}

@@ -1,0 +1,4 @@
+list "custom_item" "all" {
+  provider = custom
+  limit    = 1000
+}
