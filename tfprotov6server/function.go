@@ -53,7 +53,7 @@ func functionNames() []tfprotov6.FunctionMetadata {
 	return names
 }
 
-// GetFunctions describes the functions. Terraform takes them from GetProviderSchema instead; OpenTofu may ask.
+// GetFunctions describes the functions. Terraform takes them from GetProviderSchema instead.
 func (s *Server) GetFunctions(context.Context, *tfprotov6.GetFunctionsRequest) (*tfprotov6.GetFunctionsResponse, error) {
 	return &tfprotov6.GetFunctionsResponse{Functions: functionSignatures()}, nil
 }

@@ -6,6 +6,8 @@
 #   customctl run -- terraform apply -invoke=action.custom_request.announce -var=release=1.1
 
 terraform {
+  required_version = ">= 1.14" # 1.13 would ignore the action without a word
+
   required_providers {
     custom = { source = "local/custom", version = "0.1.0" }
   }

@@ -27,13 +27,22 @@ var ActionSchema = func() *schema.Schema {
 
 // ValidateAction checks the configuration of an action.
 func ValidateAction(config tftypes.Value) error {
-	_, err := parseRequest(config)
-	return errors.Join(ActionSchema.Validate(config, false), err)
+	_, err := actionRequest(config)
+	return err
 }
 
-// Invoke sends an action's request, and tells progress how it goes.
-func Invoke(ctx context.Context, client *apiclient.Client, config tftypes.Value, progress func(string)) error {
+func actionRequest(config tftypes.Value) (apiclient.Request, error) {
+	if config.IsNull() { // there is no config block
+		config = ActionSchema.Object(nil)
+	}
 	request, err := parseRequest(config)
+	return request, errors.Join(ActionSchema.Validate(config, false), err)
+}
+
+// Invoke sends an action's request, and tells progress how it goes. It validates too: Terraform does
+// not ask again about a value that was unknown in the plan.
+func Invoke(ctx context.Context, client *apiclient.Client, config tftypes.Value, progress func(string)) error {
+	request, err := actionRequest(config)
 	if err != nil {
 		return err
 	}

@@ -27,3 +27,16 @@ func TestInvoke(t *testing.T) {
 		})
 	}
 }
+
+func TestInvokeValidatesWhatThePlanCouldNot(t *testing.T) {
+	client, requests := serve(t, reply(204, ""))
+	for config, want := range map[string]string{
+		`null`:                              "path is null",
+		`{"path": null}`:                    "path is null",
+		`{"path": "x"}`:                     "Invalid value for path",
+		`{"path": "/x", "method": "TRACE"}`: "Invalid value for method",
+	} {
+		assert.Equal(t, want, summaryOf(t, Invoke(t.Context(), client, valueOf(t, ActionSchema, config), func(string) {})))
+	}
+	assert.Zero(t, requests.Load())
+}

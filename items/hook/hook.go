@@ -54,14 +54,9 @@ func Validate(config tftypes.Value, writeOnlyAllowed bool) error {
 	if schema.Get(config, onCreate).IsNull() && schema.Get(config, onDestroy).IsNull() {
 		return &schema.Problem{Summary: "The hook has no request", Detail: "Set on_create, on_destroy, or both."}
 	}
-	problems := []error{Schema.Validate(config, writeOnlyAllowed)}
-	for _, step := range []string{onCreate, onDestroy} {
-		if request := schema.Get(config, step); !request.IsNull() {
-			_, err := parseRequest(request, step)
-			problems = append(problems, err)
-		}
-	}
-	return errors.Join(problems...)
+	_, badCreate := parseRequest(schema.Get(config, onCreate), onCreate)
+	_, badDestroy := parseRequest(schema.Get(config, onDestroy), onDestroy)
+	return errors.Join(Schema.Validate(config, writeOnlyAllowed), badCreate, badDestroy)
 }
 
 // Plan plans a create, when the prior state is null, a destroy, when config is, or an update.

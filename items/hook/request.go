@@ -58,8 +58,6 @@ func parseRequest(object tftypes.Value, at ...string) (apiclient.Request, error)
 	var badPath, badBody error
 	if path := schema.Get(object, "path"); schema.Known(path) {
 		request.Path, badPath = escapePath(schema.Text(path))
-	} else if object.IsKnown() && path.IsNull() { // Terraform lets null pass for a required value
-		badPath = errors.New("must not be null")
 	}
 	if body := schema.Get(object, "body"); !body.IsNull() && body.IsFullyKnown() {
 		request.Body, badBody = encodeBody(body)
