@@ -79,15 +79,13 @@ func (c *Collection) objectIn(document any, held tftypes.Value) (*remote, error)
 		return nil, errors.New("the reply is not a JSON object")
 	}
 	address := c.addressOf(held)
-	if c.serverAddressed() && !c.NoIDField {
-		if id := c.IDField.Text(fields); id == "" {
-			return nil, fmt.Errorf("the reply has no id at %q", c.IDField)
-		} else if id != address[AttrID] {
-			return nil, errOtherObject
-		}
-	} else if !c.Resource.Recognises(fields, held) {
+	byID, id := c.serverAddressed() && !c.NoIDField, c.IDField.Text(fields)
+	switch {
+	case byID && id == "":
+		return nil, fmt.Errorf("the reply has no id at %q", c.IDField)
+	case !byID && !c.Resource.Recognises(fields, held):
 		return nil, errors.New("the reply has none of the object's fields")
-	} else if c.namesAnother(fields, address) {
+	case byID && id != address[AttrID], !byID && c.namesAnother(fields, address):
 		return nil, errOtherObject
 	}
 	value, err := c.Resource.Decode(fields)
