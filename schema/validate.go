@@ -52,6 +52,10 @@ func (v *validator) value(a *Attribute, value tftypes.Value, path lazyPath) {
 	if want := a.broken(value); want != "" {
 		v.report(path(), "Invalid value for "+a.label, "It must "+want+".")
 	}
+	if a.Nesting == "" && holdsRounded(value) {
+		v.report(path(), fmt.Sprintf("The number in %s needs a newer Terraform", a.label),
+			"This version takes some whole numbers from 2^63 on for floating-point ones, and would round this one between plan and apply. Upgrade Terraform.")
+	}
 	switch a.Nesting {
 	case Single:
 		members := Members(value)
@@ -79,6 +83,29 @@ func (v *validator) value(a *Attribute, value tftypes.Value, path lazyPath) {
 		}
 	}
 }
+
+// holdsRounded finds a whole number that came as a float64, and whose shortest decimal is another
+// number. Terraform 1.5 sends 2^63 so, and then holds the plan to the exact digits and the apply to
+// the rounded ones: no answer of a provider passes both.
+func holdsRounded(value tftypes.Value) bool {
+	if !Known(value) {
+		return false
+	}
+	switch value.Type().(type) {
+	case tftypes.Object, tftypes.Map:
+		return slices.ContainsFunc(slices.Collect(maps.Values(Members(value))), holdsRounded)
+	case tftypes.List, tftypes.Set, tftypes.Tuple:
+		return slices.ContainsFunc(Elements(value), holdsRounded)
+	}
+	if !value.Type().Is(tftypes.Number) {
+		return false
+	}
+	n := as[*big.Float](value)
+	_, fit := n.Int64()
+	return fit != big.Exact && n.Prec() == float64Bits && n.Text('f', -1) != numberText(n)
+}
+
+const float64Bits = 53
 
 // repeatsAnElement reports whether the defaults make two elements of a set equal. Terraform would
 // merge them, and then find that the plan has fewer elements than the configuration.

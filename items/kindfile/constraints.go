@@ -92,9 +92,12 @@ func (a *attribute) decodeDefault() {
 	if !ok || a.typ == cty.NilType {
 		return
 	}
-	v, wrong := admit(literal, a.typ, &a.Attribute)
+	v, wrong := convert(literal, a.typ)
 	if wrong == nil {
 		wrong = a.misfit(literal)
+	}
+	if wrong == nil {
+		_, wrong = admit(literal, a.typ, &a.Attribute)
 	}
 	if wrong != nil {
 		a.reject("default", wrong.fault, wrong.remedy)
