@@ -88,6 +88,9 @@ func (r refresher) value(a *Attribute, prior, remote tftypes.Value) tftypes.Valu
 	if a.leftOutDefault(remote) {
 		return *a.Default
 	}
+	if r.memory.Imported && remote.IsNull() && a.forcing && a.Default != nil && (prior.IsNull() || Equal(prior, *a.Default)) {
+		return *a.Default // null would replace an imported object with one that lacks the field too
+	}
 	if remote.IsNull() {
 		return remote
 	}

@@ -42,6 +42,15 @@ func TestRefresh(t *testing.T) {
 	}
 }
 
+func TestImportOfAnObjectThatLacksAForcingDefault(t *testing.T) {
+	s := of("size number default=3 forces_replacement")
+	state := value(s, ``)
+	for range 2 {
+		state = s.Refresh(state, decoded(s, `{}`), schema.AfterImport)
+		assert.Equal(t, expected(s, `size = 3`), shown(s, state))
+	}
+}
+
 func TestJudgingAWriteByARead(t *testing.T) {
 	s := of("name string required", "tags string optional normalized", "revision number computed")
 	prior, planned := value(s, `name = "a", tags = "x", revision = 1`), value(s, `name = "a", tags = "Y", revision = ?`)
