@@ -21,7 +21,7 @@ func Item() *Kind {
 		},
 		Attributes: []*schema.Attribute{{
 			Name: "name", Type: tftypes.String, Required: true,
-			Description: "The item's unique name. Updated in place.",
+			Description: "The item's unique name.",
 		}, {
 			// The minimal API's two optional fields are always sent.
 			Name: "description", Type: tftypes.String, Optional: true, Unset: schema.UnsetZero,
@@ -34,7 +34,7 @@ func Item() *Kind {
 			Description: "The item that holds this one, as a subnet holds a database.",
 		}, {
 			Name: "links", Type: tftypes.Map{ElementType: tftypes.String}, Optional: true, HoldsIDs: true,
-			Description: "From a role to another item's id, as an app points at its database. Updated in place.",
+			Description: "From a role to another item's id, as an app points at its database.",
 		}, {
 			Name: "startup_script", Type: tftypes.String, Optional: true, ForcesReplacement: true,
 			Description: "Handed to the service at creation. Unlike a provisioner, it shows in the plan.",
