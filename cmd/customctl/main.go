@@ -20,6 +20,17 @@ import (
 var version = "0.1.0"
 
 func main() {
+	err := rootCommand().Execute()
+	if status, ok := errors.AsType[exit.Status](err); ok {
+		os.Exit(int(status))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "customctl:", err)
+		os.Exit(1)
+	}
+}
+
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "customctl",
 		Short:         "The companion of terraform-provider-custom",
@@ -31,13 +42,11 @@ func main() {
 	root.AddCommand(check.Command())
 	root.AddCommand(review.Command())
 	root.AddCommand(trace.Command())
+	root.SetFlagErrorFunc(explainFlag)
+	return root
+}
 
-	err := root.Execute()
-	if status, ok := errors.AsType[exit.Status](err); ok {
-		os.Exit(int(status))
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "customctl:", err)
-		os.Exit(1)
-	}
+// explainFlag adds the way out of a wrong flag. Terraform's own flags take one dash, so its users type that.
+func explainFlag(command *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nFlags take two dashes, and `%s --help` lists them", err, command.CommandPath())
 }

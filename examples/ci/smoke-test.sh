@@ -8,7 +8,8 @@
 # destroy that is not allowed, and 1 for any failure. Set TF=tofu for OpenTofu.
 #
 # This applies both folders. Use it where "custom" is the only provider and its block has no
-# api_url: anything else would reach the real thing.
+# api_url: anything else would reach the real thing. The local API serves custom_item only, and
+# only the two folders are copied, so a module's source cannot lie outside them.
 set -eu
 [ $# -ge 2 ] || { echo "usage: $0 BASE PROPOSED [FLAG...]" >&2; exit 1; }
 TF=${TF:-terraform}

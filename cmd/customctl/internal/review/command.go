@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -83,6 +85,9 @@ func (o options) run(command *cobra.Command, path string) error {
 	input, name := command.InOrStdin(), "standard input"
 	if path != "-" {
 		file, err := os.Open(path)
+		if errors.Is(err, fs.ErrNotExist) && o.read.Dir != "" && !filepath.IsAbs(path) {
+			return fmt.Errorf("%w: the plan's path starts in the current folder, not in that of --chdir", err)
+		}
 		if err != nil {
 			return err
 		}

@@ -90,6 +90,12 @@ func TestWrongFilesAreNamed(t *testing.T) {
 	}
 }
 
+func TestAPlanIsNotLookedForUnderChdir(t *testing.T) {
+	const name = "destroy.terraform-1.15.5.json"
+	assertRefused(t, run("", name, "--chdir", plans+"/simple"), "starts in the current folder, not in that of --chdir")
+	assert.NotContains(t, run("", name).errors, "--chdir")
+}
+
 func TestBadInputNeverPasses(t *testing.T) {
 	harmless := read(t, "simple/unchanged.terraform-1.15.5.json")
 	with := func(old, replacement string) string { return strings.Replace(harmless, old, replacement, 1) }

@@ -31,7 +31,9 @@ func RunCommand() *cobra.Command {
 		Short: "Run a command against the local items API",
 		Long: `Start the local API on a free loopback port, run COMMAND with ` + urlVariable + `
 and ` + tokenVariable + ` set, and stop the API when COMMAND has ended.
-Standard input, output and error, signals and the exit status pass through.`,
+Standard input, output and error, signals and the exit status pass through.
+
+The local API serves custom_item only. For an API of your own, leave out "run".`,
 		Example: "  customctl run -- terraform apply\n  customctl run --seed items.json -- sh -c 'tofu init && tofu test'",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -52,6 +54,10 @@ Standard input, output and error, signals and the exit status pass through.`,
 func run(cmd *cobra.Command, cfg config, args []string) error {
 	if _, err := exec.LookPath(args[0]); err != nil {
 		return cannotRun(cmd, err)
+	}
+	if os.Getenv(urlVariable) != "" { // Its value is not shown: a URL can hold a password.
+		cmd.PrintErrln("customctl: warning: the local API takes the place of the one in " + urlVariable +
+			`, whose objects will look deleted. To reach that one, leave out "customctl run".`)
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

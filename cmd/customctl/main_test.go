@@ -1,0 +1,20 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestAWrongFlagSaysWhatToDo(t *testing.T) {
+	for line, want := range map[string]string{
+		"review tfplan -chdir=infra":  "unknown shorthand flag: 'c' in -chdir=infra\nFlags take two dashes, and `customctl review --help` lists them",
+		"review tfplan --fromat json": "unknown flag: --fromat\nFlags take two dashes, and `customctl review --help` lists them",
+		"trace trace.jsonl --html":    "flag needs an argument: --html\nFlags take two dashes, and `customctl trace --help` lists them",
+	} {
+		root := rootCommand()
+		root.SetArgs(strings.Fields(line))
+		assert.EqualError(t, root.Execute(), want)
+	}
+}
