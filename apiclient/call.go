@@ -178,5 +178,5 @@ func (x *call) transportError(ctx context.Context, err error) error {
 	if cause := context.Cause(ctx); cause != nil {
 		return cause
 	}
-	return &NetworkError{Err: err, text: x.client.redactor.excerpt(ctx, []byte(err.Error()))}
+	return &NetworkError{Err: err, Dropped: x.connected.Load() && !IsTLS(err), text: x.client.redactor.excerpt(ctx, []byte(err.Error()))}
 }

@@ -100,8 +100,10 @@ func (e *RedirectError) Error() string {
 
 // NetworkError is a connection that could not be made, or that broke.
 type NetworkError struct {
-	Err  error
-	text string
+	Err error
+	// Dropped says that it was made first.
+	Dropped bool
+	text    string
 }
 
 func (e *NetworkError) Error() string { return "the connection failed: " + e.text }

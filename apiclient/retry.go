@@ -60,14 +60,12 @@ func (x *call) judgeStatus(status int) (outcome Outcome, retry bool) {
 	switch {
 	case status == http.StatusTooManyRequests:
 		return NotDone, true
-	case status == http.StatusRequestTimeout:
-		return NotDone, effect != Once
 	case status == http.StatusSeeOther || status == http.StatusFound && x.pointsBelow(): // as to a form that was accepted
 		return Unknown, false
+	case status == http.StatusRequestTimeout || status == http.StatusBadGateway || status == http.StatusServiceUnavailable:
+		return Unknown, effect != Once
 	case status < 500 || status == http.StatusNotImplemented:
 		return NotDone, false
-	case status == http.StatusBadGateway || status == http.StatusServiceUnavailable:
-		return Unknown, effect != Once
 	case status == http.StatusGatewayTimeout:
 		return MayStillHappen, effect == Reads
 	}

@@ -23,7 +23,7 @@ func TestWhatIsRetriedAndWhatBecameOfIt(t *testing.T) {
 	}{
 		{"400", answer(400, ""), 1, 1, 1, NotDone},
 		{"404", answer(404, ""), 1, 1, 1, NotDone},
-		{"408", answer(408, ""), 3, 3, 1, NotDone},
+		{"408", answer(408, ""), 3, 3, 1, Unknown},
 		{"409", answer(409, ""), 1, 1, 1, NotDone},
 		{"429", answer(429, ""), 3, 3, 3, NotDone},
 		{"500", answer(500, ""), 3, 1, 1, Unknown},

@@ -13,10 +13,11 @@ import (
 
 // meet handles an object that has the name which a create wants: an error, or an adoption if the
 // user asked for one. Any failure returns no state, because Terraform would destroy a tainted object.
+// If the object has vanished meanwhile, the error is errAbsent.
 //
 // Adoption is opt-in because the create half of a create_before_destroy looks exactly like a first
 // create. By default it would take the old object, which Terraform then destroys.
-func (n *creation) meet(ctx context.Context, existing *remote) (_ Result, vanished bool, _ error) {
+func (n *creation) meet(ctx context.Context, existing *remote) (Result, error) {
 	key := n.importID(existing.address)
 	var result Result
 	err := n.taken(n.planned, existing)
@@ -24,15 +25,15 @@ func (n *creation) meet(ctx context.Context, existing *remote) (_ Result, vanish
 		// A delete of this very object may be under way, if its block was renamed.
 		defer n.lock("object " + key)()
 		if existing, err = n.fetchAt(ctx, existing.address); err == nil && existing == nil {
-			return result, true, nil
+			return result, errAbsent
 		} else if err == nil {
 			result, err = n.adopt(ctx, existing)
 		}
 	}
 	if err != nil {
-		result, err = n.nothing(err)
+		return n.nothing(err)
 	}
-	return result, false, err
+	return result, nil
 }
 
 // adopt does what an import and then an update would.
@@ -45,7 +46,7 @@ func (n *creation) adopt(ctx context.Context, existing *remote) (Result, error) 
 	if err != nil || len(plan.Replace) > 0 {
 		return Result{}, errors.Join(err, n.unadoptable(existing, plan.Replace))
 	}
-	if n.Resource.NeedsWrite(prior.State, n.config) || n.Resource.HasWriteOnly(n.config) {
+	if n.Resource.NeedsWrite(prior.State, plan.State) || n.Resource.HasWriteOnly(n.config) {
 		u := &update{Collection: n.Collection, prior: prior, planned: plan.State, config: n.config, allSecrets: true}
 		if existing, err = u.run(ctx); err != nil {
 			return Result{}, &schema.Problem{

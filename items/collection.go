@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -27,6 +28,8 @@ type Collection struct {
 	// names and pages are by the path of the list.
 	names table[*nameIndex]
 	pages table[*pageCache]
+	// listWorks and listBroken are what look-ups have shown of a server that may have no list.
+	listWorks, listBroken atomic.Bool
 
 	// answers has been set once the collection has shown that a 404 in HTML is the API's own.
 	probe   sync.Mutex
@@ -112,7 +115,7 @@ var lagWaits = []time.Duration{100 * time.Millisecond, 200 * time.Millisecond, 4
 func patiently(ctx context.Context, held tftypes.Value, look func(context.Context, tftypes.Value) (*remote, error)) (*remote, error) {
 	found, err := look(ctx, held)
 	for _, wait := range lagWaits {
-		if found != nil || err != nil {
+		if found != nil || err != nil && apiclient.StatusOf(err) != http.StatusNotFound { // one in HTML is an error
 			break
 		}
 		if err = apiclient.Sleep(ctx, wait); err == nil {

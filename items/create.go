@@ -1,6 +1,7 @@
 package items
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -37,21 +38,20 @@ func (c *Collection) Create(ctx context.Context, planned, config tftypes.Value) 
 	if key := c.rivalryKey(planned); key != "" {
 		defer c.lock(key)()
 	}
-	existing, err := c.findAmong(ctx, planned, c.knownNamed)
-	switch {
-	case errors.Is(err, errNoLookup):
-	case err != nil:
+	existing, err := c.lookUpFirst(ctx, planned)
+	if n.checked = err == nil; !n.checked && !errors.Is(err, errNoLookup) {
 		return n.nothing(err)
-	case existing != nil:
-		if result, vanished, err := n.meet(ctx, existing); !vanished {
+	}
+	if existing != nil {
+		if result, err := n.meet(ctx, existing); !errors.Is(err, errAbsent) {
 			return result, err
 		}
-		fallthrough
-	default:
-		n.checked = true
 	}
 	return n.send(ctx)
 }
+
+// errAbsent is no failure: the object that a step was about does not exist, and the create goes on.
+var errAbsent = errors.New("there is no such object")
 
 // rivalryKey is the same for two creates that ask for the same object.
 func (k *Kind) rivalryKey(planned tftypes.Value) string {
@@ -97,7 +97,7 @@ func (n *creation) send(ctx context.Context) (Result, error) {
 		if attempt == 0 && apiclient.OutcomeOf(failure) == apiclient.NotDone {
 			return n.refused(ctx, failure)
 		}
-		if result, absent, err := n.recover(ctx, failure); !absent {
+		if result, err := n.search(ctx, failure); !errors.Is(err, errAbsent) {
 			return result, err
 		}
 		if !n.surelyAbsent(failure) {
@@ -114,7 +114,7 @@ func (n *creation) refused(ctx context.Context, refusal error) (Result, error) {
 	conflict := slices.Contains([]int{http.StatusBadRequest, http.StatusConflict, http.StatusUnprocessableEntity}, apiclient.StatusOf(refusal))
 	if conflict && n.checked {
 		if existing, err := n.find(ctx, n.planned); err == nil && existing != nil {
-			if result, vanished, err := n.meet(ctx, existing); !vanished {
+			if result, err := n.meet(ctx, existing); !errors.Is(err, errAbsent) {
 				return result, err
 			}
 		}
@@ -151,7 +151,7 @@ func (n *creation) accepted(ctx context.Context, reply *apiclient.Response) (Res
 	if noID == nil {
 		noID = reply.Reject(ctx, fmt.Errorf("the reply has no id at %q, and no Location", n.CreateIDField))
 	}
-	if result, absent, err := n.recover(ctx, noID); !absent {
+	if result, err := n.search(ctx, noID); !errors.Is(err, errAbsent) {
 		return result, err
 	}
 	return n.unknown(noID, nil)
@@ -212,9 +212,7 @@ func (n *creation) finish(ctx context.Context, address Address, written any) (Re
 	case n.Wait != nil && n.Wait.Path == "":
 		stored, err = n.awaitObject(ctx, "create", planned)
 	case err != nil || n.Wait != nil || !n.Resource.Covers(stored.fields, planned):
-		if stored, err = patiently(ctx, planned, n.fetch); stored == nil && err == nil {
-			err = errors.New("the API accepted it, but then answered that it does not exist")
-		}
+		stored, err = n.readBack(ctx, planned, stored, err == nil)
 	}
 	if err == nil {
 		stored, err = n.withShownOnce(stored, written)
@@ -225,6 +223,20 @@ func (n *creation) finish(ctx context.Context, address Address, written any) (Re
 	result := n.settle(planned, stored, schema.Memory{})
 	result.Private.Created = time.Now().Unix()
 	return result, nil
+}
+
+// readBack reads an object whose create answered with less than all of it. A server that may lack
+// the computed fields has nothing more to tell, so its reply stands in for a read that fails.
+func (n *creation) readBack(ctx context.Context, planned tftypes.Value, reply *remote, usable bool) (*remote, error) {
+	stored, err := patiently(ctx, planned, n.fetch)
+	switch {
+	case stored != nil:
+		return stored, nil
+	case err != nil && !errors.As(err, new(*apiclient.RequestError)): // such as an id that no path can hold
+	case usable && n.Partial && n.Resource.Covers(reply.fields, n.Resource.NullUnknowns(planned)):
+		return reply, nil
+	}
+	return nil, cmp.Or(err, errors.New("the API accepted it, but then answered that it does not exist"))
 }
 
 // identified is the plan with the new object's address. The run takes note of the object.

@@ -18,11 +18,9 @@ func (c *Collection) Delete(ctx context.Context, prior Object) (Result, error) {
 	kept, deleted := Result{Object: prior}, Result{Object: Object{State: c.Resource.Null()}}
 	state := prior.State
 	if pending(state) {
-		found, err := c.findPending(ctx, prior)
-		if err != nil {
-			return kept, err
-		} else if found == nil {
-			return deleted, nil
+		found, otherwise, err := c.findPending(ctx, prior)
+		if found == nil {
+			return otherwise, err
 		}
 		if state, err = c.withAddress(c.Resource, state, found.address); err != nil {
 			return kept, c.failed("delete", err)

@@ -1,6 +1,7 @@
 package items
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -19,7 +20,7 @@ func (c *Collection) unlessGone(ctx context.Context, address Address, failure er
 		return failure
 	case refusal.Status == http.StatusNotFound || refusal.Status == http.StatusGone:
 		if refusal.Reply.IsHTML() {
-			return c.checkCollectionAnswers(ctx, failure)
+			return c.checkCollectionAnswers(ctx, refusal.Reply, failure)
 		}
 		return nil
 	case c.Gone == nil || !c.Gone.matches(ctx, refusal):
@@ -48,7 +49,7 @@ func (g *Gone) showsIn(document any) bool {
 
 // checkCollectionAnswers tells the API's 404 page from that of a proxy, which has one for every
 // path. A collection below a parent proves nothing, since the parent may be gone too.
-func (c *Collection) checkCollectionAnswers(ctx context.Context, notFound error) error {
+func (c *Collection) checkCollectionAnswers(ctx context.Context, page *apiclient.Response, notFound error) error {
 	c.probe.Lock()
 	defer c.probe.Unlock()
 	if c.answers || len(c.Path.Placeholders()) > 0 {
@@ -60,7 +61,9 @@ func (c *Collection) checkCollectionAnswers(ctx context.Context, notFound error)
 		case http.StatusMethodNotAllowed, http.StatusBadRequest, http.StatusNotImplemented:
 			c.answers = true // the route exists, though not for listing
 		case http.StatusNotFound, http.StatusGone:
-			c.answers = !refusal.Reply.IsHTML()
+			// Express calls any text HTML. If it has no markup, it is the handler's own 404.
+			ownWords := !bytes.Contains(page.Body, []byte("<")) && bytes.Contains(refusal.Reply.Body, []byte("<"))
+			c.answers = ownWords || !refusal.Reply.IsHTML()
 		default:
 			return err
 		}
@@ -76,7 +79,7 @@ func (c *Collection) checkCollectionAnswers(ctx context.Context, notFound error)
 		Summary: "api_url does not seem to lead to the API",
 		Cause:   notFound,
 		Detail: fmt.Sprintf("%s answers with a web page too, so this is probably a proxy or another site, and no sign that the %s is gone. "+
-			"Nothing has left the state.\n\nCheck api_url and its path prefix. If the %[2]s really is gone, remove it with `terraform state rm`.", c.Path, c.Name),
+			"Nothing has left the state.\n\nIf the %[2]s really is gone, remove it with `terraform state rm`.", c.Path, c.Name),
 	}
 }
 

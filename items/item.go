@@ -15,8 +15,9 @@ func Item() *Kind {
 		Path:        "/items",
 		Unique:      "name",
 		Revision:    "revision",
+		Partial:     true,
 		List: &List{
-			Items: schema.Field{"items"}, Filter: "name", Whole: true, Optional: true,
+			Items: schema.Field{"items"}, Filter: "name", Whole: true,
 			CursorParam: "cursor", CursorField: schema.Field{"next_cursor"}, LimitParam: "limit", Limit: 500,
 		},
 		Attributes: []*schema.Attribute{{
@@ -27,13 +28,13 @@ func Item() *Kind {
 			Name: "description", Type: tftypes.String, Optional: true, Unset: schema.UnsetZero,
 			Description: "Free text.",
 		}, {
-			Name: "tags", Type: tftypes.String, Optional: true, Unset: schema.UnsetZero, Normalized: true,
+			Name: "tags", Type: tftypes.String, Optional: true, Unset: schema.UnsetZero, Normalized: true, Rewrites: sameTags,
 			Description: "Tags in one comma-separated string. An API that sorts or trims them causes no diff.",
 		}, {
-			Name: "parent_id", Type: tftypes.String, Optional: true, ForcesReplacement: true, HoldsIDs: true,
+			Name: "parent_id", Type: tftypes.String, Optional: true, ForcesReplacement: true, AnyScalar: true,
 			Description: "The item that holds this one, as a subnet holds a database.",
 		}, {
-			Name: "links", Type: tftypes.Map{ElementType: tftypes.String}, Optional: true, HoldsIDs: true,
+			Name: "links", Type: tftypes.Map{ElementType: tftypes.String}, Optional: true, AnyScalar: true,
 			Description: "From a role to another item's id, as an app points at its database.",
 		}, {
 			Name: "startup_script", Type: tftypes.String, Optional: true, ForcesReplacement: true,
@@ -46,13 +47,13 @@ func Item() *Kind {
 			Name: "secret_wo", Type: tftypes.String, Optional: true, WriteOnly: true, Field: schema.Field{"secret"},
 			Description: "Sent as `secret` on create, and whenever `secret_wo_version` changes.",
 		}, {
-			Name: "created_at", Type: tftypes.String, Computed: true,
+			Name: "created_at", Type: tftypes.String, Computed: true, AnyScalar: true,
 			Description: "When the item was created. Null on the minimal API.",
 		}, {
-			Name: "updated_at", Type: tftypes.String, Computed: true, ChangesOnUpdate: true,
+			Name: "updated_at", Type: tftypes.String, Computed: true, ChangesOnUpdate: true, AnyScalar: true,
 			Description: "When the item was last written. Null on the minimal API.",
 		}, {
-			Name: "revision", Type: tftypes.Number, Computed: true,
+			Name: "revision", Type: tftypes.Number, Computed: true, AnyScalar: true,
 			Description: "Rises with every write, and guards updates against another's edit. Null on the minimal API.",
 		}},
 	})

@@ -40,6 +40,10 @@ type Definition struct {
 	// DropUndeclared saves the read before an update, and so may erase fields that are not declared.
 	DropUndeclared bool
 
+	// Partial says that some servers of this kind have no list and lack some of its fields, the
+	// revision among them, and that this is no error.
+	Partial bool
+
 	List *List
 	Gone *Gone
 	Wait *Wait
@@ -77,9 +81,6 @@ type List struct {
 	CursorField schema.Field
 	LimitParam  string
 	Limit       int
-
-	// Optional says that some servers of this kind have no list, and that this is no error.
-	Optional bool
 }
 
 // Gone describes a sign, besides 404 and 410, that an object no longer exists. With both Statuses

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/hashicorp/terraform-plugin-log/tflog"
 	"golang.org/x/text/unicode/norm"
 
 	"terraform-provider-custom/apiclient"
@@ -18,7 +19,7 @@ import (
 
 // errNoLookup says that an object cannot be found without its id: the kind has no unique attribute
 // and no list, or this server has no list.
-var errNoLookup = errors.New("this API has no list to look it up in")
+var errNoLookup = errors.New("this API has no list that the provider can read, to look it up in")
 
 // find looks for the object that a plan or state describes without an id: at the address that the
 // client chose, or by its name. It is nil if there is none.
@@ -92,10 +93,40 @@ func (c *Collection) listFailure(err error) error {
 	_, tooLarge := errors.AsType[*apiclient.LimitError](err)
 	_, redirected := errors.AsType[*apiclient.RedirectError](err)
 	noRoute := slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}, apiclient.StatusOf(err))
-	if c.List.Optional && (noRoute || redirected || notAList && !tooLarge) {
+	if c.Partial && (noRoute || redirected || notAList && !tooLarge) {
 		return fmt.Errorf("%w (%w)", errNoLookup, err)
 	}
 	return err
+}
+
+// lookUpFirst is find for the check before a create.
+//
+// A server that was written without a list may answer a request for one with anything: a crash, a
+// 403, a 422. If that outlasts the retries the run does without, which is safe, because a create
+// that was not checked is never sent twice. An adoption has no meaning without the look-up.
+func (c *Collection) lookUpFirst(ctx context.Context, planned tftypes.Value) (*remote, error) {
+	optional := c.Partial && !schema.True(schema.Get(planned, AttrAdopt))
+	if optional && c.listBroken.Load() {
+		return nil, errNoLookup
+	}
+	return c.findAmong(ctx, planned, func(ctx context.Context, scope Address, name string) ([]Address, error) {
+		addresses, err := c.knownNamed(ctx, scope, name)
+		if err == nil {
+			c.listWorks.Store(true)
+		} else if optional && !c.listWorks.Load() && brokenRoute(err) {
+			tflog.Warn(ctx, "The list fails, so names are not looked up before a create", map[string]any{"error": err.Error()})
+			c.listBroken.Store(true)
+			return nil, errNoLookup
+		}
+		return addresses, err
+	})
+}
+
+// brokenRoute tells a server that fails on this one path from one that is down, busy or closed to us.
+func brokenRoute(err error) bool {
+	statuses := []int{http.StatusForbidden, http.StatusUnprocessableEntity, http.StatusInternalServerError}
+	network, ok := errors.AsType[*apiclient.NetworkError](err)
+	return ok && network.Dropped || slices.Contains(statuses, apiclient.StatusOf(err))
 }
 
 // nameKey is the form in which names are compared. If the API rewrites them, case and spaces are

@@ -16,27 +16,24 @@ import (
 // as pending: a tainted state with a null id and the values that were sent. Terraform then offers it
 // to a read or a delete before it creates again, and those look it up.
 
-// recover looks for the object after a create that may have happened. Unless absent is true, the
-// result is final.
-func (n *creation) recover(ctx context.Context, failure error) (_ Result, absent bool, _ error) {
-	found, err := (*remote)(nil), errNoLookup
-	if n.checked {
-		found, err = patiently(ctx, n.planned, n.find)
+// search looks for the object after a create that may have happened. The result is final, unless the
+// error is errAbsent.
+func (n *creation) search(ctx context.Context, failure error) (Result, error) {
+	if !n.checked {
+		return n.unknown(failure, errNoLookup)
 	}
-	var result Result
+	found, err := patiently(ctx, n.planned, n.find)
 	switch {
 	case err != nil:
-		result, err = n.unknown(failure, err)
+		return n.unknown(failure, err)
 	case found == nil:
-		return result, true, nil
+		return Result{}, errAbsent
 	case !n.ours(n.planned, found):
-		result, err = n.nothing(n.rival(found, failure))
+		return n.nothing(n.rival(found, failure))
 	case n.Wait != nil && n.Wait.Path != "" && !errors.As(failure, new(*apiclient.ReplyError)):
-		result, err = n.incomplete(found.address, failure) // the task was in the lost reply
-	default:
-		result, err = n.finish(ctx, found.address, nil)
+		return n.incomplete(found.address, failure) // the task was in the lost reply
 	}
-	return result, false, err
+	return n.finish(ctx, found.address, nil)
 }
 
 // ours reports whether an object found under a name that was free is the one that we sent, and not
@@ -78,40 +75,46 @@ func (k *Kind) byHand() string {
 		"If it exists, import it with `terraform import %[1]s.NAME ID`; if not, apply again.", k.TypeName())
 }
 
-// findPending returns the object of a pending create, or nil if there is none of ours.
-func (c *Collection) findPending(ctx context.Context, prior Object) (*remote, error) {
+// findPending returns the object of a pending create. If there is none of ours, it returns the result
+// with which the entry leaves the state.
+func (c *Collection) findPending(ctx context.Context, prior Object) (_ *remote, otherwise Result, _ error) {
+	if key := c.rivalryKey(prior.State); key != "" {
+		defer c.lock(key)() // a create of this run may be making an object of that name
+	}
 	found, err := patiently(ctx, prior.State, c.find)
+	kept, dropped := Result{Object: prior}, Result{Object: Object{State: c.Resource.Null()}}
+	unsettled := &schema.Problem{Summary: fmt.Sprintf("It is not known whether this %s exists", c.Name)}
 	switch {
 	case errors.Is(err, errNoLookup):
-		return nil, &schema.Problem{
-			Summary: fmt.Sprintf("It is not known whether this %s exists", c.Name),
-			Detail:  "An earlier create got no clear answer, and the provider cannot look it up on this API.\n\n" + c.byHand(),
-		}
+		unsettled.Detail = "An earlier create got no clear answer, and the provider cannot look it up on this API.\n\n" + c.byHand()
 	case err != nil:
-		return nil, &schema.Problem{
-			Summary: fmt.Sprintf("It is not known whether this %s exists", c.Name),
-			Cause:   err,
-			Detail:  "An earlier create got no clear answer, and looking for it has failed. Try again when the API answers.\n\nOr: " + c.byHand(),
-		}
-	case found == nil || !c.ours(prior.State, found):
-		return nil, nil // the create that follows meets a rival, and offers the import
+		unsettled.Cause = err
+		unsettled.Detail = "An earlier create got no clear answer, and looking for it has failed. Try again when the API answers.\n\nOr: " + c.byHand()
+	case found == nil, c.written.get(c.importID(found.address)) >= created: // the latter is its replacement
+		return nil, dropped, nil
+	case !c.ours(prior.State, found):
+		warning := c.rival(found, errors.New("an earlier create got no clear answer"))
+		warning.Detail += "\n\nIf the entry with no id is still in the state, remove it first, with `terraform state rm`."
+		dropped.Warnings = []*schema.Problem{warning}
+		return nil, dropped, nil
 	case prior.Private.Unchecked:
-		return nil, &schema.Problem{
-			Summary: fmt.Sprintf("It is not known whose this %s is", c.Name),
-			Detail: fmt.Sprintf("An earlier create got no clear answer. The id %q matches it, but the API gave no list then, "+
-				"so that object may have been there before.\n\n%s", c.importID(found.address), c.byHand()),
-		}
+		unsettled.Summary = fmt.Sprintf("It is not known whose this %s is", c.Name)
+		unsettled.Detail = fmt.Sprintf("An earlier create got no clear answer. The id %q matches it, but the API gave no list then, "+
+			"so that object may have been there before.\n\n%s", c.importID(found.address), c.byHand())
+	default:
+		return found, kept, nil
 	}
-	return found, nil
+	return nil, kept, unsettled
 }
 
 func (c *Collection) readPending(ctx context.Context, prior Object) (Result, error) {
-	found, err := c.findPending(ctx, prior)
-	if err != nil {
-		return Result{Object: prior}, err
+	found, otherwise, err := c.findPending(ctx, prior)
+	if len(otherwise.Warnings) > 0 {
+		// `terraform destroy` shows no warning of its refresh, so the entry stays for a delete to repeat it.
+		otherwise.Object = prior
 	}
 	if found == nil {
-		return Result{Object: Object{State: c.Resource.Null()}}, nil
+		return otherwise, err
 	}
 	sent, err := c.withAddress(c.Resource, prior.State, found.address)
 	if err != nil {

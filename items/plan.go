@@ -75,7 +75,9 @@ func (k *Kind) Plan(prior Object, config tftypes.Value) (Change, error) {
 		prior.Private = Private{}
 	}
 
-	plan, err := k.Resource.Plan(prior.State, config, prior.Private.Memory)
+	memory := prior.Private.Memory
+	memory.Partial = k.Partial && schema.Get(prior.State, k.Revision).IsNull()
+	plan, err := k.Resource.Plan(prior.State, config, memory)
 	change := Change{Object{plan.State, prior.Private}, plan.Replace}
 	switch {
 	case protected:

@@ -75,7 +75,7 @@ func (k *Kind) taken(planned tftypes.Value, existing *remote) error {
 }
 
 // rival is the error for an object that appeared during a create, and is not what was sent.
-func (k *Kind) rival(found *remote, failure error) error {
+func (k *Kind) rival(found *remote, failure error) *schema.Problem {
 	return &schema.Problem{
 		Summary: fmt.Sprintf("The %s that now exists may be somebody else's", k.Name),
 		Cause:   failure,

@@ -2,7 +2,9 @@ package items
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -35,4 +37,14 @@ func SplitTags(text tftypes.Value) (tftypes.Value, error) {
 		}
 	}
 	return tftypes.NewValue(tftypes.List{ElementType: tftypes.String}, tags), nil
+}
+
+// sameTags allows for an API that sorts or trims tags, drops repeats or changes their case.
+func sameTags(sent, stored string) bool {
+	set := func(text string) []string {
+		tags := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+		slices.Sort(tags)
+		return slices.Compact(tags)
+	}
+	return slices.Equal(set(sent), set(stored))
 }

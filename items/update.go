@@ -17,7 +17,7 @@ import (
 // change again.
 func (c *Collection) Update(ctx context.Context, prior Object, planned, config tftypes.Value) (Result, error) {
 	prior.Private.Refusal = ""
-	if !c.Resource.NeedsWrite(prior.State, config) {
+	if !c.Resource.NeedsWrite(prior.State, planned) {
 		return Result{Object: Object{c.Resource.NullUnknowns(planned), prior.Private}}, nil
 	}
 	ctx = c.masking(ctx, prior.State, planned, config)

@@ -68,6 +68,9 @@ type Attribute struct {
 	Field, ReadField Field
 	// Normalized says that the API rewrites the value.
 	Normalized bool
+	// Rewrites narrows Normalized, where it is known what an API would do to a value. It reports
+	// whether the stored text can be the one sent.
+	Rewrites func(sent, stored string) bool
 	// Unreadable says that no read returns the value. A computed one comes from the create's reply.
 	Unreadable bool
 	Unset      Unset
@@ -82,8 +85,8 @@ type Attribute struct {
 	InPath bool
 	// InAddress marks a part of the object's identity: once known, no reply changes it.
 	InAddress bool
-	// HoldsIDs marks references to other objects, whose ids a reply may give as numbers.
-	HoldsIDs bool
+	// AnyScalar reads a number where a string is expected, and the reverse, as for ids and times.
+	AnyScalar bool
 	// ZeroIsUnset says that false or 0 means the same as no value.
 	ZeroIsUnset bool
 	// Prefix names the sibling from which the provider completes this attribute at apply.
@@ -97,6 +100,11 @@ func (a *Attribute) settable() bool { return (a.Required || a.Optional) && !a.re
 
 // neverRead reports whether the state, and not the API, has the last word on the value.
 func (a *Attribute) neverRead() bool { return a.Local || a.Unreadable || a.WriteOnly }
+
+// mayRewrite reports whether the API may have made one value of the other, and meant the same.
+func (a *Attribute) mayRewrite(sent, stored tftypes.Value) bool {
+	return a.rewritten && (a.Rewrites == nil || a.Rewrites(Text(sent), Text(stored)))
+}
 
 func (a *Attribute) zeroIsUnset() bool { return a.ZeroIsUnset || a.Unset == UnsetZero }
 

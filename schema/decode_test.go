@@ -14,7 +14,7 @@ import (
 func TestDecode(t *testing.T) {
 	for _, c := range []struct{ attribute, reply, want string }{
 		{"a list(number) optional", `{"a": [7e6, 0.1, 9223372036854775808]}`, `a = [7000000, 0.1, 9223372036854775808]`},
-		{"a string optional holds_ids", `{"a": 9007199254740993}`, `a = "9007199254740993"`},
+		{"a string optional any_scalar", `{"a": 9007199254740993}`, `a = "9007199254740993"`},
 		{"a number optional normalized", `{"a": "12"}`, `a = 12`},
 		{"a string optional field=userId read_field=/identity/0/id", `{"userId": "no", "identity": [{"id": "yes"}]}`, `a = "yes"`},
 		{"a object({x=bool}) optional", `{"a": {"x": true, "y": 1}, "b": 2}`, `a = {x = true}`},

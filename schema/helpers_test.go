@@ -39,7 +39,7 @@ func attr(text string, inner ...*schema.Attribute) *schema.Attribute {
 		"required": &a.Required, "optional": &a.Optional, "computed": &a.Computed, "sensitive": &a.Sensitive,
 		"write_only": &a.WriteOnly, "forces_replacement": &a.ForcesReplacement, "changes_on_update": &a.ChangesOnUpdate,
 		"normalized": &a.Normalized, "unreadable": &a.Unreadable, "send_back": &a.SendBack, "in_body": &a.InBody,
-		"local": &a.Local, "in_path": &a.InPath, "in_address": &a.InAddress, "holds_ids": &a.HoldsIDs,
+		"local": &a.Local, "in_path": &a.InPath, "in_address": &a.InAddress, "any_scalar": &a.AnyScalar,
 	}
 	for _, word := range words[2:] {
 		switch option, setting, _ := strings.Cut(word, "="); option {

@@ -20,6 +20,8 @@ type Memory struct {
 	Imported bool `json:"imported,omitempty"`
 	// Unwritten says that the provider has not written the object yet, so no form is known.
 	Unwritten bool `json:"unwritten,omitempty"`
+	// Partial says that this server lacks some of the kind's fields. It is worked out for each plan.
+	Partial bool `json:"-"`
 }
 
 // AfterImport is the memory of an object that was made elsewhere.

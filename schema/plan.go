@@ -30,10 +30,10 @@ func (s *Schema) Plan(prior, config tftypes.Value, memory Memory) (Plan, error) 
 	return Plan{State: planner{writes: writes}.object(s.root, prior, wanted, nil), Replace: replace}, err
 }
 
-// NeedsWrite reports whether getting from prior to config takes a request. Plan and apply both
-// ask, and so agree: nothing is unknown in the plan of an update that sends nothing.
-func (s *Schema) NeedsWrite(prior, config tftypes.Value) bool {
-	return !needsNoWrite.holds(s.root, prior, s.wanted(prior, config))
+// NeedsWrite reports whether a planned update takes a request. It goes by the plan, because the
+// configuration that Terraform sends at apply has not had ignore_changes applied to it.
+func (s *Schema) NeedsWrite(prior, planned tftypes.Value) bool {
+	return !planned.IsFullyKnown() || !needsNoWrite.holds(s.root, prior, planned)
 }
 
 // needsNoWrite compares a prior value with a wanted one. What forces replacement is excused here,

@@ -56,7 +56,7 @@ func TestPlan(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, expected(c.schema, c.want), shown(c.schema, plan.State))
 			assert.Empty(t, plan.Replace)
-			assert.Equal(t, c.writes, c.schema.NeedsWrite(prior, config))
+			assert.Equal(t, c.writes, c.schema.NeedsWrite(prior, plan.State))
 		})
 	}
 }

@@ -89,7 +89,7 @@ func (r *resource) apply(config cty.Value, write func(schema.Write) map[string]a
 	require.NoError(r, compatible(first, final), "inconsistent final plan")
 
 	w := schema.Write{Prior: toProvider(r.schema, r.state), Planned: toProvider(r.schema, final), Config: toProvider(r.schema, config)}
-	if !r.state.IsNull() && !r.schema.NeedsWrite(w.Prior, w.Config) {
+	if !r.state.IsNull() && !r.schema.NeedsWrite(w.Prior, w.Planned) {
 		require.True(r, final.IsWhollyKnown(), "an update that sends nothing has unknowns")
 		r.state = final
 		return nil

@@ -54,7 +54,7 @@ func (m Memory) agreement() likeness {
 }
 
 var resemblance = likeness{nullIsEmpty: true, nullIsZero: true, excused: func(a *Attribute, held, remote tftypes.Value) bool {
-	return !a.settable() || unobservable(a, held, remote) || a.Normalized || leftToProvider(a, held)
+	return !a.settable() || unobservable(a, held, remote) || a.mayRewrite(held, remote) || leftToProvider(a, held)
 }}
 
 // unobservable reports that the reply has nothing to say against the held value.

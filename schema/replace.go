@@ -99,19 +99,26 @@ func (r *replacer) sameForcingMembers(element *Attribute, priors, wants []tftype
 // force records a replacement, unless it may only be the API's own doing that we would have
 // remembered had we made the object. Destroying an import for that would be a loss.
 func (r *replacer) force(a *Attribute, prior, wanted tftypes.Value, path *tftypes.AttributePath) {
-	rewritten := a.contains(func(inner *Attribute) bool { return inner.rewritten })
-	if !r.memory.Unwritten || prior.IsNull() || !wanted.IsFullyKnown() || !rewritten && !wanted.IsNull() {
+	var reason string
+	switch {
+	case !r.memory.Unwritten || !wanted.IsFullyKnown():
+	case prior.IsNull() && r.memory.Partial:
+		reason = "The API has no value, and may not store this attribute at all.\n\nTo keep the object, leave the attribute out."
+	case prior.IsNull():
+	case wanted.IsNull():
+		reason = "The API has a value and the configuration has none, and the provider cannot tell whether the API filled it in by itself." + asStored
+	case a.contains(func(inner *Attribute) bool { return inner.rewritten }):
+		reason = "The API rewrites this value, and the provider has not yet seen how, so it cannot tell a real change from another spelling." + asStored
+	}
+	if reason == "" {
 		r.paths = append(r.paths, path)
 		return
-	}
-	reason := "The API rewrites this value, and the provider has not yet seen how, so it cannot tell a real change from another spelling."
-	if wanted.IsNull() {
-		reason = "The API has a value and the configuration has none, and the provider cannot tell whether the API filled it in by itself."
 	}
 	r.doubts = append(r.doubts, &Problem{
 		Path:    path,
 		Summary: fmt.Sprintf("%s differs from the imported object, and would force its replacement", a.label),
-		Detail: reason + "\n\nTo keep the object, write the value exactly as the API has it. " +
-			"To replace it on purpose, run `terraform taint` on it once it is in the state.",
+		Detail:  reason + " To replace it on purpose, run `terraform taint` on it once it is in the state.",
 	})
 }
+
+const asStored = "\n\nTo keep the object, write the value exactly as the API has it."

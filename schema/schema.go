@@ -84,7 +84,7 @@ func compile(declared, parent *Attribute) *Attribute {
 		secret:    parent.secret || a.Sensitive || a.WriteOnly,
 		forcing:   parent.forcing || a.ForcesReplacement,
 		rewritten: parent.rewritten || a.Normalized,
-		lenient:   parent.lenient || a.Normalized || a.InPath || a.HoldsIDs,
+		lenient:   parent.lenient || a.Normalized || a.InPath || a.AnyScalar,
 	}
 	a.shape, a.children = declaredChildren(&a)
 	a.hasForcing = a.ForcesReplacement

@@ -115,9 +115,9 @@ func (t *settler) compare(a *Attribute, kept, remote tftypes.Value) {
 		return
 	}
 	same.nullIsZero = true
-	expected := a.rewritten || same.holds(a, kept, remote)
+	expected := a.mayRewrite(kept, remote) || same.holds(a, kept, remote)
 	wouldReplace := a.forcing || a.hasForcing || a.Prefix != "" && !t.prefixes[a.Prefix].IsNull()
-	remembered := a.settable() && (expected || wouldReplace)
+	remembered := a.settable() && (expected || a.rewritten || wouldReplace)
 	if remembered {
 		t.forms = append(t.forms, form(a, kept, remote))
 	}
@@ -132,10 +132,10 @@ func differenceWarning(a *Attribute, kept, remote tftypes.Value, remembered bool
 		"`normalized = true` accepts a rewritten value, and a set accepts another order."
 	switch {
 	case !a.settable() && remote.IsNull():
-		summary, fix = "The API no longer has %s, which the plan kept", "In the kind file, give the attribute `send_back = true` "+
+		summary, fix = "The API no longer has %s, which the plan kept", "In a kind file, give the attribute `send_back = true` "+
 			"if an update erases it, or `readable = false` if only a create returns it."
 	case !a.settable() || a.Computed && kept.IsNull():
-		summary, fix = "The API changed %s, which the plan kept", "In the kind file, give the attribute `changes_on_update` or `changes_with`."
+		summary, fix = "The API changed %s, which the plan kept", "In a kind file, give the attribute `changes_on_update` or `changes_with`."
 	case kept.IsNull():
 		summary, fix = "The API has a value for %s, which is not set", "Set the attribute. In a kind file, "+
 			"`computed = true` lets the API choose, and `unset` says how the API wants a value cleared."
@@ -144,7 +144,9 @@ func differenceWarning(a *Attribute, kept, remote tftypes.Value, remembered bool
 			"check its `field`, or set `readable = false` if the API never returns it."
 	}
 	effect := "The state holds the planned value for now, and the next refresh will show the API's."
-	if remembered {
+	if remembered && a.rewritten {
+		effect = "The state keeps the planned value, and no plan will show this difference, because an API is allowed to rewrite this attribute."
+	} else if remembered {
 		effect = "The state keeps the planned value, because showing the API's would replace the object at every apply."
 	}
 	top, _, _ := strings.Cut(a.label, ".")

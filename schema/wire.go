@@ -63,7 +63,7 @@ func Reported(attributes []*Attribute, inCollection bool) []*Attribute {
 		r := &Attribute{
 			Name: a.Name, Description: a.Description, Computed: true, Sensitive: a.Sensitive,
 			Type: a.Type, Nesting: a.Nesting, Attributes: Reported(a.Attributes, inCollection),
-			Field: a.Field, ReadField: a.ReadField, Normalized: a.Normalized, InPath: a.InPath, HoldsIDs: a.HoldsIDs,
+			Field: a.Field, ReadField: a.ReadField, Normalized: a.Normalized, InPath: a.InPath, AnyScalar: a.AnyScalar,
 		}
 		if inCollection && a.Nesting == "" && a.Type.Is(tftypes.DynamicPseudoType) {
 			r.Type, r.asJSON = tftypes.String, true

@@ -49,7 +49,9 @@ func statusRemedy(refusal *apiclient.StatusError) string {
 		return "The API does not accept the credentials. Check that api_token (or " + envToken + ", headers, basic_auth or oauth2) is right for this api_url, and has not expired."
 	case http.StatusProxyAuthRequired:
 		return "Put the proxy's credentials into HTTP_PROXY or HTTPS_PROXY, or name the API's host in NO_PROXY."
-	case http.StatusNotFound, http.StatusMethodNotAllowed:
+	case http.StatusMethodNotAllowed:
+		return `The API has this path, but not with this method. A kind file can name another, as in update { method = "PATCH" }.`
+	case http.StatusNotFound:
 		return "Check api_url and its path prefix, and that whatever the path names exists."
 	case http.StatusTooManyRequests:
 		return "Set requests_per_second to stay within the API's limit, or raise max_retries."

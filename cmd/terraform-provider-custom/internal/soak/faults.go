@@ -28,8 +28,8 @@ var (
 
 // addFaults gives one apply its faults, and returns them in words. interrupt presses Ctrl-C.
 //
-// Left out is what no client can survive: a delete that is answered with 200 and not done, and a
-// list that vanishes only for the look-up before a lost create.
+// Left out is what takes a person to settle: a delete that is answered with 200 and not done, and a
+// list that seems not to exist just for the look-up before a lost create.
 func addFaults(random *rand.Rand, front *testapi.Front, interrupt func()) []string {
 	ctrlC := fault{"Ctrl-C", func(e testapi.Exchange) { interrupt(); testapi.Hang(e) }}
 	anywhere := []fault{drop, hang, status(500), status(502), status(503), status(504), rateLimit}
@@ -43,8 +43,11 @@ func addFaults(random *rand.Rand, front *testapi.Front, interrupt func()) []stri
 		front.AddRule(testapi.Rule{Match: testapi.Route(method, path), Skip: skip, Times: times, Fault: f.inject})
 		told = append(told, fmt.Sprintf("%s %s (skip %d, times %d): %s", method, path, skip, times, f.name))
 	}
+	if random.IntN(4) == 0 { // an outage for the rest of the run
+		add("ANY", "*", random.IntN(12), 0, pick(random, drop, status(503), notFound))
+	}
 	for range 1 + random.IntN(3) {
-		switch skip, times := random.IntN(2), 1+random.IntN(2); random.IntN(8) {
+		switch skip, times := random.IntN(2), 1+random.IntN(2); random.IntN(7) {
 		case 0, 1, 2:
 			add("POST", "/items", skip, times, pick(random, onWrites...))
 		case 3, 4:
@@ -52,10 +55,7 @@ func addFaults(random *rand.Rand, front *testapi.Front, interrupt func()) []stri
 		case 5:
 			add("GET", "/items/*", random.IntN(8), times, pick(random, append(anywhere, webPage, emptyObject)...))
 		case 6:
-			add("GET", "/items", skip, times, pick(random, anywhere...))
-		case 7: // an outage for the rest of the run
-			add("ANY", "*", random.IntN(12), 0, pick(random, drop, status(503), notFound))
-			return told
+			add("GET", "/items", skip, times, pick(random, hang, status(502), status(503), status(504), rateLimit))
 		}
 	}
 	return told
