@@ -37,8 +37,9 @@ func wireAttributes(object *Attribute) []*tfprotov6.SchemaAttribute {
 			Required:        a.Required && !plannedByUs,
 			Optional:        a.Optional || plannedByUs,
 			Computed:        a.Computed || plannedByUs,
-			Sensitive:       a.Sensitive || a.WriteOnly,
-			WriteOnly:       a.WriteOnly,
+			Sensitive:       a.Sensitive,
+			// Not sensitive as well: there is no value to hide, and the mark would slow every plan.
+			WriteOnly: a.WriteOnly,
 		}
 		if a.Nesting != "" {
 			inner := a

@@ -20,7 +20,7 @@ func TestWire(t *testing.T) {
 	assert.Equal(t, map[string]flags{
 		"name":        {optional: true, computed: true},
 		"size":        {optional: true, computed: true},
-		"key":         {required: true, sensitive: true, writeOnly: true},
+		"key":         {required: true, writeOnly: true},
 		"key_version": {optional: true},
 	}, got)
 	assert.True(t, everything.Wire().ValueType().Equal(everything.Type()))
