@@ -1,5 +1,9 @@
 version: "2"
 
+run:
+  build-tags:
+    - external
+
 linters:
   default: standard
   enable:

@@ -19,7 +19,7 @@ find_clis = $(if $(filter all,$(CLIS)),scripts/tool all-clis,$(if $(CLIS),echo '
 go_test = clis=$$($(find_clis)) && CUSTOM_TEST_CLIS=$$clis CUSTOM_TEST_RACE=$(RACE) \
 	go test -timeout 60m $(if $(RACE),-race)
 
-.PHONY: build test scenarios soak bench lint docs demo install dist clean
+.PHONY: build test test-all scenarios soak bench lint docs demo install dist clean
 
 build:
 	go build -o bin/ ./cmd/terraform-provider-custom ./cmd/customctl
@@ -27,8 +27,12 @@ build:
 test:
 	$(go_test) ./... $(TESTFLAGS)
 
+# With the tests that need more than Go and a CLI: Chromium, and npm and micromamba for three real servers.
+test-all:
+	$(MAKE) test TESTFLAGS='-tags external $(TESTFLAGS)'
+
 scenarios:
-	$(go_test) ./cmd/terraform-provider-custom -run 'TestScenarios//$(RUN)' $(TESTFLAGS)
+	$(go_test) -tags external ./cmd/terraform-provider-custom -run 'TestScenarios//$(RUN)' $(TESTFLAGS)
 
 # Most of a soak is waiting, so more worlds run at once than there are cores.
 soak:

@@ -62,3 +62,16 @@ func TestMoveIsRefused(t *testing.T) {
 		assert.Contains(t, problem.Detail, c.reason)
 	}
 }
+
+func FuzzMove(f *testing.F) {
+	f.Add(`{"id":"7","path":"/users","data":"{\"invite\":\"x\"}","api_response":"{\"id\":7,\"name\":\"a\"}"}`)
+	f.Add(`{"id":"/users/7","body":{"value":{"name":"a"}},"output":{"value":{"id":7}}}`)
+	f.Fuzz(func(t *testing.T, state string) {
+		for _, source := range []string{"restapi_object", "restful_resource"} {
+			if object, err := movedUser.Move(source, []byte(state)); err == nil {
+				assert.NotEmpty(t, movedUser.IdentityOf(object.State)["id"])
+				assert.True(t, object.State.IsFullyKnown())
+			}
+		}
+	})
+}

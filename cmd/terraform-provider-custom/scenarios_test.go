@@ -19,6 +19,9 @@ func TestMain(m *testing.M) {
 	}
 }
 
+// withServers adds the group that installs and starts other people's servers. The build tag "external" sets it.
+var withServers bool
+
 // TestScenarios runs testdata/scripts/GROUP/NAME.txtar as the subtest CLI/GROUP/NAME.
 func TestScenarios(t *testing.T) {
 	clis, err := tfcli.All()
@@ -32,7 +35,7 @@ func TestScenarios(t *testing.T) {
 		t.Run(cli.String(), func(t *testing.T) {
 			t.Parallel()
 			for _, group := range groups {
-				if !group.IsDir() {
+				if !group.IsDir() || group.Name() == "servers" && !withServers {
 					continue
 				}
 				t.Run(group.Name(), func(t *testing.T) {

@@ -2,6 +2,8 @@ package hook
 
 import (
 	"math/big"
+	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -54,4 +56,22 @@ func TestBody(t *testing.T) {
 	require.ErrorContains(t, err, "jsonencode")
 	_, err = encodeBody(tftypes.NewValue(tftypes.Number, new(big.Float).SetInf(false)))
 	require.ErrorContains(t, err, "has no JSON form")
+}
+
+func FuzzPathStaysBelowTheAPI(f *testing.F) {
+	for _, seed := range []string{"/a b?c=d#e", "/%2e%2e/x", "//host", "/a/..;/b", `/\..\x`} {
+		f.Add(seed)
+	}
+	base := &url.URL{Scheme: "https", Host: "api.example.com", Path: "/v1"}
+	f.Fuzz(func(t *testing.T, text string) {
+		path, err := escapePath(text)
+		if err != nil {
+			assert.Empty(t, path)
+			return
+		}
+		target, err := base.Parse(base.String() + path) // which resolves dot segments, as a server would
+		require.NoError(t, err)
+		assert.True(t, strings.HasPrefix(target.String(), base.String()+"/"), target)
+		assert.Empty(t, target.Fragment)
+	})
 }

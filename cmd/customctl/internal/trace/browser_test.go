@@ -1,4 +1,4 @@
-//go:build unix
+//go:build unix && external
 
 package trace_test
 

@@ -1,4 +1,4 @@
-//go:build unix
+//go:build unix && external
 
 package trace_test
 
@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var update = flag.Bool("update", false, "take the picture in docs/images again")
+var update = flag.Bool("update", false, "take the picture in docs/images again (with -tags external)")
 
 // callOf finds a call by the number of its process, the name of its object and the start of its label.
 func callOf(process int, name, label string) string {

@@ -1,0 +1,5 @@
+//go:build external
+
+package main_test
+
+func init() { withServers = true }
