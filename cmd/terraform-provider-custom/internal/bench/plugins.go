@@ -27,7 +27,7 @@ type usage struct{ CPU, MiB float64 }
 // installPlugins builds both as a release would, into a mirror. Each lies beside the script that
 // starts it, so that Terraform still hashes it on every command.
 func (b *bench) installPlugins() error {
-	self, err := os.Executable()
+	self, err := b.copySelf()
 	if err != nil {
 		return err
 	}
@@ -46,6 +46,20 @@ func (b *bench) installPlugins() error {
 		}
 	}
 	return os.WriteFile(b.cliConfig(), fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror), 0o644)
+}
+
+// copySelf lets a kept working directory run after "go run" has deleted this program.
+func (b *bench) copySelf() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	program, err := os.ReadFile(self)
+	if err != nil {
+		return "", err
+	}
+	copied := filepath.Join(b.dir, "bench")
+	return copied, os.WriteFile(copied, program, 0o755)
 }
 
 func (b *bench) cliConfig() string { return filepath.Join(b.dir, "cli.tfrc") }
