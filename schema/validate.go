@@ -85,7 +85,7 @@ func (v *validator) value(a *Attribute, value tftypes.Value, path lazyPath) {
 }
 
 // holdsRounded finds a whole number that came as a float64, and whose shortest decimal is another
-// number. Terraform 1.5 sends 2^63 so, and then holds the plan to the exact digits and the apply to
+// number. Terraform up to 1.8 sends 2^63 so, and then holds the plan to the exact digits and the apply to
 // the rounded ones: no answer of a provider passes both.
 func holdsRounded(value tftypes.Value) bool {
 	if !Known(value) {

@@ -1,3 +1,7 @@
+terraform {
+  required_version = ">= 1.14" # 1.13 would ignore the action without a word
+}
+
 variable "release" {
   type    = string
   default = "1.0"
