@@ -39,13 +39,13 @@ soak:
 	$(go_test) ./cmd/terraform-provider-custom -run TestSoak -v -parallel 8 -soak.rounds $(ROUNDS) -soak.seed $(SEED)
 
 bench:
-	cli=$$(scripts/tool terraform) && CUSTOM_TEST_CLIS=$$cli go run ./cmd/terraform-provider-custom/internal/bench $(BENCHFLAGS)
+	cli=$$(scripts/tool terraform) && CUSTOM_TEST_CLIS=$$cli go run ./cmd/internal/bench $(BENCHFLAGS)
 
 lint:
 	scripts/lint . testdata/twin
 
 docs:
-	go run ./cmd/terraform-provider-custom/internal/docgen
+	go run ./cmd/internal/docgen
 
 demo: build
 	@scripts/demo $(VERSION)

@@ -19,7 +19,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/tfcli"
+	"terraform-provider-custom/cmd/internal/tfcli"
 )
 
 func TestLinksResolve(t *testing.T) {
@@ -60,7 +60,7 @@ func TestVersionsAgree(t *testing.T) {
 	for _, file := range []string{
 		"cmd/terraform-provider-custom/main.go",
 		"cmd/customctl/main.go",
-		"cmd/terraform-provider-custom/internal/tfcli/build.go",
+		"cmd/internal/tfcli/build.go",
 	} {
 		assert.Equal(t, want, find(file, `[vV]ersion += "([\d.]+[^"]*)"`), file)
 	}

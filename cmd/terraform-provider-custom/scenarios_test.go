@@ -8,8 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/scenario"
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/tfcli"
+	"terraform-provider-custom/cmd/internal/scenario"
+	"terraform-provider-custom/cmd/internal/tfcli"
 )
 
 func TestMain(m *testing.M) {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/jsoncheck"
+	"terraform-provider-custom/cmd/internal/jsoncheck"
 )
 
 // tourStop picks the first line of the trace that passes the checks, and the fields to show of it.

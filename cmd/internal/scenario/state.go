@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/tfcli"
+	"terraform-provider-custom/cmd/internal/tfcli"
 )
 
 func init() { commands["state"] = (*script).checkState }

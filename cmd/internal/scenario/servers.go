@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/jsoncheck"
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/servers"
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/testapi"
+	"terraform-provider-custom/cmd/internal/jsoncheck"
+	"terraform-provider-custom/cmd/internal/servers"
+	"terraform-provider-custom/cmd/internal/testapi"
 )
 
 func init() {

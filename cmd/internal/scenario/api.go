@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"terraform-provider-custom/apiclient/localapi"
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/jsoncheck"
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/testapi"
+	"terraform-provider-custom/cmd/internal/jsoncheck"
+	"terraform-provider-custom/cmd/internal/testapi"
 )
 
 // api is the server that a script's provider talks to.

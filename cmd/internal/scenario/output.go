@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/tfcli"
+	"terraform-provider-custom/cmd/internal/tfcli"
 )
 
 func init() {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/jsoncheck"
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/testapi"
+	"terraform-provider-custom/cmd/internal/jsoncheck"
+	"terraform-provider-custom/cmd/internal/testapi"
 )
 
 func init() {

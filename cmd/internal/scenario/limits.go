@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/testapi"
+	"terraform-provider-custom/cmd/internal/testapi"
 )
 
 // Faults that ask too much of the provider, and checks that it kept within bounds.

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/jsoncheck"
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/testapi"
+	"terraform-provider-custom/cmd/internal/jsoncheck"
+	"terraform-provider-custom/cmd/internal/testapi"
 )
 
 // faults builds each fault from the words after its name.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/jsoncheck"
+	"terraform-provider-custom/cmd/internal/jsoncheck"
 )
 
 // Habit is something that a server does to an object before it stores it.

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"strings"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/testapi"
+	"terraform-provider-custom/cmd/internal/testapi"
 )
 
 func init() {

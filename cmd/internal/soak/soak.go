@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-custom/apiclient/localapi"
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/testapi"
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/tfcli"
+	"terraform-provider-custom/cmd/internal/testapi"
+	"terraform-provider-custom/cmd/internal/tfcli"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/jsoncheck"
+	"terraform-provider-custom/cmd/internal/jsoncheck"
 )
 
 // Collections stores any JSON object under any path. A path with an odd number of segments is a

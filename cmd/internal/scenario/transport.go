@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strconv"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/testapi"
+	"terraform-provider-custom/cmd/internal/testapi"
 )
 
 // These put the running API behind a new front, or take its front away.

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"syscall"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/tfcli"
+	"terraform-provider-custom/cmd/internal/tfcli"
 )
 
 func init() {

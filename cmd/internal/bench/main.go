@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/tfcli"
+	"terraform-provider-custom/cmd/internal/tfcli"
 )
 
 var (

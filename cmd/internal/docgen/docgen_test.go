@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/tfcli"
+	"terraform-provider-custom/cmd/internal/tfcli"
 )
 
 func TestPagesAreCurrent(t *testing.T) {

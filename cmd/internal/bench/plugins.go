@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/tfcli"
+	"terraform-provider-custom/cmd/internal/tfcli"
 )
 
 // Terraform does not say what a plugin used. So each is started through this program, which waits

@@ -20,8 +20,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/require"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/jsoncheck"
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/tfcli"
+	"terraform-provider-custom/cmd/internal/jsoncheck"
+	"terraform-provider-custom/cmd/internal/tfcli"
 )
 
 // requirementsFile is written for each script that has no required_providers of its own.

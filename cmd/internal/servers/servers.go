@@ -17,7 +17,7 @@ import (
 	"sync"
 	"time"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/tfcli"
+	"terraform-provider-custom/cmd/internal/tfcli"
 )
 
 const startTimeout = 3 * time.Minute

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/tfcli"
+	"terraform-provider-custom/cmd/internal/tfcli"
 )
 
 func init() {

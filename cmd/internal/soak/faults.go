@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/testapi"
+	"terraform-provider-custom/cmd/internal/testapi"
 )
 
 type fault struct {

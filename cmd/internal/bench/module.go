@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"terraform-provider-custom/apiclient/localapi"
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/testapi"
-	"terraform-provider-custom/cmd/terraform-provider-custom/internal/tfcli"
+	"terraform-provider-custom/cmd/internal/testapi"
+	"terraform-provider-custom/cmd/internal/tfcli"
 )
 
 // subject is a resource type to measure.
