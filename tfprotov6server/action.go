@@ -11,12 +11,12 @@ import (
 
 // ValidateActionConfig checks what is known of the request.
 func (s *Server) ValidateActionConfig(ctx context.Context, req *tfprotov6.ValidateActionConfigRequest) (*tfprotov6.ValidateActionConfigResponse, error) {
-	return &tfprotov6.ValidateActionConfigResponse{Diagnostics: withAction(ctx, req.ActionType, req.Config, hook.ValidateAction)}, nil
+	return &tfprotov6.ValidateActionConfigResponse{Diagnostics: s.withAction(ctx, req.ActionType, req.Config, hook.ValidateAction)}, nil
 }
 
 // PlanAction has no values to plan. It is the chance to refuse a request before anything is applied.
 func (s *Server) PlanAction(ctx context.Context, req *tfprotov6.PlanActionRequest) (*tfprotov6.PlanActionResponse, error) {
-	return &tfprotov6.PlanActionResponse{Diagnostics: withAction(ctx, req.ActionType, req.Config, hook.ValidateAction)}, nil
+	return &tfprotov6.PlanActionResponse{Diagnostics: s.withAction(ctx, req.ActionType, req.Config, hook.ValidateAction)}, nil
 }
 
 // InvokeAction sends the request, as a stream of events.
@@ -31,17 +31,17 @@ func (s *Server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRe
 			listening = listening && yield(tfprotov6.InvokeActionEvent{Type: event})
 		}
 		progress := func(message string) { send(tfprotov6.ProgressInvokeActionEventType{Message: message}) }
-		diagnostics := withAction(ctx, req.ActionType, req.Config, func(config tftypes.Value) error {
+		diagnostics := s.withAction(ctx, req.ActionType, req.Config, func(config tftypes.Value) error {
 			return s.current.use(ctx, func(ctx context.Context, run *run) error { return hook.Invoke(ctx, run.client, config, progress) })
 		})
 		send(tfprotov6.CompletedInvokeActionEventType{Diagnostics: diagnostics})
 	}}, nil
 }
 
-func withAction(ctx context.Context, typeName string, config *tfprotov6.DynamicValue, body func(tftypes.Value) error) []*tfprotov6.Diagnostic {
-	return answer(ctx, func() error {
-		if typeName != hook.ActionName {
-			return noSuchType(typeName)
+func (s *Server) withAction(ctx context.Context, typeName string, config *tfprotov6.DynamicValue, body func(tftypes.Value) error) []*tfprotov6.Diagnostic {
+	return s.answer(ctx, func() error {
+		if typeName != hook.ActionNameIn(s.provider) {
+			return s.noSuchType(typeName)
 		}
 		return checked(hook.ActionSchema, config, body)
 	})

@@ -36,7 +36,7 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 			return errors.Join(err, badResult)
 		})
 	})
-	resp.Diagnostics = append(warningDiagnostics(result.Warnings), failure...)
+	resp.Diagnostics = append(s.warningDiagnostics(result.Warnings), failure...)
 	return resp, nil
 }
 

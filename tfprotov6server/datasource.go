@@ -25,7 +25,7 @@ func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSour
 		resp.State, resp.Diagnostics = s.lookUp(ctx, req.TypeName, req.Config)
 		return resp, nil
 	}
-	resp.Diagnostics = answer(ctx, func() error {
+	resp.Diagnostics = s.answer(ctx, func() error {
 		return s.current.use(ctx, func(ctx context.Context, run *run) (err error) {
 			resp.State, err = transform(kind.Listing, req.Config, func(config tftypes.Value) (tftypes.Value, error) {
 				return run.collections[kind].ListAll(ctx, kind.Listing.Object(schema.Members(config))) // no block is an empty one
@@ -37,8 +37,8 @@ func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSour
 }
 
 func (s *Server) validateLookup(ctx context.Context, typeName string, config *tfprotov6.DynamicValue) []*tfprotov6.Diagnostic {
-	return answer(ctx, func() error {
-		kind, err := named(s.kinds, typeName)
+	return s.answer(ctx, func() error {
+		kind, err := named(s, s.kinds, typeName)
 		if err != nil {
 			return err
 		}
@@ -47,8 +47,8 @@ func (s *Server) validateLookup(ctx context.Context, typeName string, config *tf
 }
 
 func (s *Server) lookUp(ctx context.Context, typeName string, config *tfprotov6.DynamicValue) (found *tfprotov6.DynamicValue, _ []*tfprotov6.Diagnostic) {
-	diagnostics := answer(ctx, func() error {
-		kind, err := named(s.kinds, typeName)
+	diagnostics := s.answer(ctx, func() error {
+		kind, err := named(s, s.kinds, typeName)
 		if err != nil {
 			return err
 		}

@@ -18,54 +18,54 @@ import (
 //
 // Nothing else recovers a panic. It would end the process, and with it the replies to the other
 // RPCs under way, which may hold the ids of new objects.
-func answer(ctx context.Context, body func() error) (diagnostics []*tfprotov6.Diagnostic) {
+func (s *Server) answer(ctx context.Context, body func() error) (diagnostics []*tfprotov6.Diagnostic) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			tflog.Error(ctx, "The provider panicked", map[string]any{"stack": string(debug.Stack())})
-			diagnostics = errorDiagnostics(&schema.Problem{
+			diagnostics = s.errorDiagnostics(&schema.Problem{
 				Summary: "The provider failed unexpectedly",
 				Detail: fmt.Sprintf("It panicked: %v\n\nA write that was under way may have been made. "+
 					"Please report this, with the stack that TF_LOG=ERROR shows.", cause),
 			})
 		}
 	}()
-	return errorDiagnostics(body())
+	return s.errorDiagnostics(body())
 }
 
 // errorDiagnostics gives each of several joined errors its own diagnostic.
-func errorDiagnostics(err error) []*tfprotov6.Diagnostic {
+func (s *Server) errorDiagnostics(err error) []*tfprotov6.Diagnostic {
 	switch err := err.(type) { //nolint:errorlint // the shape of the outermost error is what counts
 	case nil:
 		return nil
 	case *schema.Problem:
-		return []*tfprotov6.Diagnostic{diagnostic(tfprotov6.DiagnosticSeverityError, err)}
+		return []*tfprotov6.Diagnostic{s.diagnostic(tfprotov6.DiagnosticSeverityError, err)}
 	case interface{ Unwrap() []error }:
 		var all []*tfprotov6.Diagnostic
 		for _, part := range err.Unwrap() {
-			all = append(all, errorDiagnostics(part)...)
+			all = append(all, s.errorDiagnostics(part)...)
 		}
 		return all
 	}
 	if problem, ok := errors.AsType[*schema.Problem](err); ok {
-		return errorDiagnostics(problem)
+		return s.errorDiagnostics(problem)
 	}
-	return errorDiagnostics(&schema.Problem{Summary: "The provider could not go on", Cause: err})
+	return s.errorDiagnostics(&schema.Problem{Summary: "The provider could not go on", Cause: err})
 }
 
-func warningDiagnostics(warnings []*schema.Problem) []*tfprotov6.Diagnostic {
+func (s *Server) warningDiagnostics(warnings []*schema.Problem) []*tfprotov6.Diagnostic {
 	var all []*tfprotov6.Diagnostic
 	for _, warning := range warnings {
-		all = append(all, diagnostic(tfprotov6.DiagnosticSeverityWarning, warning))
+		all = append(all, s.diagnostic(tfprotov6.DiagnosticSeverityWarning, warning))
 	}
 	return all
 }
 
 // diagnostic tells what happened, what to do about its cause, and what follows for the object.
 // With the path, Terraform quotes the attribute's line of the configuration.
-func diagnostic(severity tfprotov6.DiagnosticSeverity, problem *schema.Problem) *tfprotov6.Diagnostic {
+func (s *Server) diagnostic(severity tfprotov6.DiagnosticSeverity, problem *schema.Problem) *tfprotov6.Diagnostic {
 	var paragraphs []string
 	if problem.Cause != nil {
-		paragraphs = append(paragraphs, sentence(problem.Cause.Error()), remedy(problem.Cause))
+		paragraphs = append(paragraphs, sentence(problem.Cause.Error()), remedy(s.provider, problem.Cause))
 	}
 	paragraphs = slices.DeleteFunc(append(paragraphs, problem.Detail), func(text string) bool { return text == "" })
 	return &tfprotov6.Diagnostic{Severity: severity, Summary: problem.Summary, Detail: strings.Join(paragraphs, "\n\n"), Attribute: problem.Path}

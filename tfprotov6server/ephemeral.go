@@ -32,8 +32,8 @@ func (s *Server) CloseEphemeralResource(ctx context.Context, req *tfprotov6.Clos
 }
 
 func (s *Server) knowsKind(ctx context.Context, typeName string) []*tfprotov6.Diagnostic {
-	return answer(ctx, func() error {
-		_, err := named(s.kinds, typeName)
+	return s.answer(ctx, func() error {
+		_, err := named(s, s.kinds, typeName)
 		return err
 	})
 }

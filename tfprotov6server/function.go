@@ -62,7 +62,7 @@ func (s *Server) GetFunctions(context.Context, *tfprotov6.GetFunctionsRequest) (
 // reply has no diagnostics.
 func (s *Server) CallFunction(ctx context.Context, req *tfprotov6.CallFunctionRequest) (*tfprotov6.CallFunctionResponse, error) {
 	resp := &tfprotov6.CallFunctionResponse{}
-	for _, failure := range answer(ctx, func() error { return callFunction(req, resp) }) {
+	for _, failure := range s.answer(ctx, func() error { return callFunction(req, resp) }) {
 		resp.Error = &tfprotov6.FunctionError{Text: failure.Summary + ": " + failure.Detail}
 	}
 	return resp, nil

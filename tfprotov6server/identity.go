@@ -86,7 +86,7 @@ func (i *identity) unchanged(wire *tfprotov6.ResourceIdentityData, state tftypes
 // GetResourceIdentitySchemas describes the identities. Terraform asks from 1.12 on.
 func (s *Server) GetResourceIdentitySchemas(ctx context.Context, _ *tfprotov6.GetResourceIdentitySchemasRequest) (*tfprotov6.GetResourceIdentitySchemasResponse, error) {
 	resp := &tfprotov6.GetResourceIdentitySchemasResponse{IdentitySchemas: map[string]*tfprotov6.ResourceIdentitySchema{}}
-	resp.Diagnostics = answer(ctx, func() error {
+	resp.Diagnostics = s.answer(ctx, func() error {
 		for typeName, kind := range s.kinds {
 			wire := &tfprotov6.ResourceIdentitySchema{Version: kind.IdentityVersion}
 			for _, name := range kind.Identity {

@@ -11,7 +11,7 @@ import (
 
 // ValidateListResourceConfig checks a list block of `terraform query`.
 func (s *Server) ValidateListResourceConfig(ctx context.Context, req *tfprotov6.ValidateListResourceConfigRequest) (*tfprotov6.ValidateListResourceConfigResponse, error) {
-	return &tfprotov6.ValidateListResourceConfigResponse{Diagnostics: answer(ctx, func() error {
+	return &tfprotov6.ValidateListResourceConfigResponse{Diagnostics: s.answer(ctx, func() error {
 		r, err := s.listable(req.TypeName)
 		if err != nil {
 			return err
@@ -24,7 +24,7 @@ func (s *Server) listable(typeName string) (*resource, error) {
 	if r := s.resources[typeName]; r != nil && r.identity != nil && r.kind.List != nil {
 		return r, nil
 	}
-	return nil, noSuchType(typeName)
+	return nil, s.noSuchType(typeName)
 }
 
 // ListResource streams the objects of a kind. The work happens while tf6server ranges over Results,
@@ -32,7 +32,7 @@ func (s *Server) listable(typeName string) (*resource, error) {
 func (s *Server) ListResource(ctx context.Context, req *tfprotov6.ListResourceRequest) (*tfprotov6.ListResourceServerStream, error) {
 	return &tfprotov6.ListResourceServerStream{Results: func(yield func(tfprotov6.ListResourceResult) bool) {
 		defer s.current.holdStop()()
-		if failure := answer(ctx, func() error { return s.list(ctx, req, yield) }); failure != nil {
+		if failure := s.answer(ctx, func() error { return s.list(ctx, req, yield) }); failure != nil {
 			yield(tfprotov6.ListResourceResult{Diagnostics: failure})
 		}
 	}}, nil

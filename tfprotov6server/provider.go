@@ -30,9 +30,9 @@ func (s *Server) GetProviderSchema(ctx context.Context, _ *tfprotov6.GetProvider
 		EphemeralResourceSchemas: map[string]*tfprotov6.Schema{},
 		ListResourceSchemas:      map[string]*tfprotov6.Schema{},
 	}
-	resp.Diagnostics = answer(ctx, func() error {
-		resp.Provider = ProviderSchema.Wire()
-		resp.ActionSchemas = map[string]*tfprotov6.ActionSchema{hook.ActionName: {Schema: hook.ActionSchema.Wire()}}
+	resp.Diagnostics = s.answer(ctx, func() error {
+		resp.Provider = s.settings.Wire()
+		resp.ActionSchemas = map[string]*tfprotov6.ActionSchema{hook.ActionNameIn(s.provider): {Schema: hook.ActionSchema.Wire()}}
 		for name, r := range s.resources {
 			resp.ResourceSchemas[name] = r.schema.Wire()
 		}
@@ -86,14 +86,16 @@ func typeNames[M ~struct{ TypeName string }, S any](schemas map[string]S) []M {
 // ValidateProviderConfig checks what is known of the provider block. It asks for no api_url, since
 // `terraform validate` runs without the variables that an apply has.
 func (s *Server) ValidateProviderConfig(ctx context.Context, req *tfprotov6.ValidateProviderConfigRequest) (*tfprotov6.ValidateProviderConfigResponse, error) {
-	return &tfprotov6.ValidateProviderConfigResponse{Diagnostics: validate(ctx, ProviderSchema, req.Config, validateSettings)}, nil
+	return &tfprotov6.ValidateProviderConfigResponse{Diagnostics: s.answer(ctx, func() error {
+		return checked(s.settings, req.Config, validateSettings)
+	})}, nil
 }
 
 // ConfigureProvider starts a run. It makes no request, and succeeds with a block that is not known
 // yet: creates can still be planned, and whatever needs the API says why it cannot have it.
 func (s *Server) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
-	return &tfprotov6.ConfigureProviderResponse{Diagnostics: answer(ctx, func() error {
-		config, err := decode(ProviderSchema, req.Config)
+	return &tfprotov6.ConfigureProviderResponse{Diagnostics: s.answer(ctx, func() error {
+		config, err := decode(s.settings, req.Config)
 		if err != nil {
 			return err
 		}
@@ -101,7 +103,7 @@ func (s *Server) ConfigureProvider(ctx context.Context, req *tfprotov6.Configure
 			s.current.start(s.kinds, nil, notKnownYet(config))
 			return nil
 		}
-		client, err := newClient(config, "terraform-provider-custom/"+s.version+" Terraform/"+req.TerraformVersion)
+		client, err := newClient(s.provider, config, "terraform-provider-"+s.provider.LocalName()+"/"+s.version+" Terraform/"+req.TerraformVersion)
 		s.current.start(s.kinds, client, err)
 		return err
 	})}, nil

@@ -2,12 +2,16 @@ package tfprotov6server
 
 import (
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"terraform-provider-custom/items"
 )
 
 func TestGetMetadata(t *testing.T) {
@@ -51,4 +55,35 @@ func TestGetFunctions(t *testing.T) {
 	described, err := s.GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})
 	require.NoError(t, err)
 	assert.Equal(t, described.Functions, resp.Functions)
+}
+
+func TestAPackedProviderHasItsOwnNamesAndVariables(t *testing.T) {
+	var sent http.Header
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		sent = r.Header
+		w.WriteHeader(http.StatusUnauthorized)
+	}))
+	defer api.Close()
+	t.Setenv("CUSTOM_API_URL", api.URL)
+	t.Setenv("CUSTOM_API_TOKEN", "another-provider's")
+	s := NewFor("1.2.3", items.Provider{Name: "acme-cloud"})
+	configureFromEnvironment := func() []*tfprotov6.Diagnostic {
+		resp, err := s.ConfigureProvider(t.Context(), &tfprotov6.ConfigureProviderRequest{Config: wireOf(t, ProviderSchema, `{}`)})
+		require.NoError(t, err)
+		return resp.Diagnostics
+	}
+	requireFailure(t, configureFromEnvironment(), "ACME_CLOUD_API_URL")
+
+	t.Setenv("ACME_CLOUD_API_URL", api.URL)
+	require.Empty(t, configureFromEnvironment())
+	request := flushRequest(t)
+	request.ActionType = "acme-cloud_request"
+	_, diagnostics := invoke(t, s, request)
+	requireFailure(t, diagnostics, "ACME_CLOUD_API_TOKEN")
+	require.Empty(t, sent.Get("Authorization"))
+	require.Contains(t, sent.Get("User-Agent"), "terraform-provider-acme-cloud/1.2.3")
+
+	metadata, err := s.GetMetadata(t.Context(), nil)
+	require.NoError(t, err)
+	require.Equal(t, []tfprotov6.ResourceMetadata{{TypeName: "acme-cloud_hook"}}, metadata.Resources)
 }

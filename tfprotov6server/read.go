@@ -35,6 +35,6 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 			return err
 		})
 	})
-	resp.Diagnostics = append(warningDiagnostics(result.Warnings), failure...)
+	resp.Diagnostics = append(s.warningDiagnostics(result.Warnings), failure...)
 	return resp, nil
 }

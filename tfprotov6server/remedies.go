@@ -8,12 +8,13 @@ import (
 	"net/http"
 
 	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/items"
 )
 
 // remedy says what to do about a failed request, in terms of the provider block.
-func remedy(err error) string {
+func remedy(p items.Provider, err error) string {
 	if refusal, ok := errors.AsType[*apiclient.StatusError](err); ok {
-		return statusRemedy(refusal)
+		return statusRemedy(p, refusal)
 	}
 	if redirect, ok := errors.AsType[*apiclient.RedirectError](err); ok {
 		if redirect.OtherOrigin {
@@ -38,15 +39,15 @@ func remedy(err error) string {
 	return ""
 }
 
-func statusRemedy(refusal *apiclient.StatusError) string {
+func statusRemedy(p items.Provider, refusal *apiclient.StatusError) string {
 	switch refusal.Status {
 	case http.StatusUnauthorized, http.StatusForbidden:
 		if !refusal.HadCredentials {
-			return "No credentials are set. Set api_token in the provider block, or " + envToken + "; or else headers, basic_auth or oauth2."
+			return "No credentials are set. Set api_token in the provider block, or " + p.TokenVariable() + "; or else headers, basic_auth or oauth2."
 		} else if refusal.Status == http.StatusForbidden {
 			return "The credentials do not allow this. Give them the permission or scope, or set api_token to one that has it."
 		}
-		return "The API does not accept the credentials. Check that api_token (or " + envToken + ", headers, basic_auth or oauth2) is right for this api_url, and has not expired."
+		return "The API does not accept the credentials. Check that api_token (or " + p.TokenVariable() + ", headers, basic_auth or oauth2) is right for this api_url, and has not expired."
 	case http.StatusProxyAuthRequired:
 		return "Put the proxy's credentials into HTTP_PROXY or HTTPS_PROXY, or name the API's host in NO_PROXY."
 	case http.StatusMethodNotAllowed:

@@ -45,8 +45,8 @@ func hookResource() *resource {
 
 // withResource is answer for an RPC about one type of resource.
 func (s *Server) withResource(ctx context.Context, typeName string, body func(*resource) error) []*tfprotov6.Diagnostic {
-	return answer(ctx, func() error {
-		r, err := named(s.resources, typeName)
+	return s.answer(ctx, func() error {
+		r, err := named(s, s.resources, typeName)
 		if err != nil {
 			return err
 		}

@@ -19,7 +19,10 @@ import (
 
 // Server is the provider.
 type Server struct {
-	version string
+	version  string
+	provider items.Provider
+	// settings is the schema of the provider block.
+	settings *schema.Schema
 	// kinds and plurals are by type name. resources has the kinds and the hook.
 	kinds, plurals map[string]*items.Kind
 	resources      map[string]*resource
@@ -36,15 +39,20 @@ var (
 	_ tfprotov6.ProviderServer     = (*Server)(nil)
 )
 
-// New returns a provider for the kinds. A plugin has no way to report anything before Terraform asks
-// for its schema, so mistakes that were found on the way here are the answer to that.
+// New returns local/custom with the kinds.
 func New(version string, kinds []*items.Kind, mistakes ...string) *Server {
+	return NewFor(version, items.Provider{Kinds: kinds}, mistakes...)
+}
+
+// NewFor returns the server of a provider. A plugin has no way to report anything before Terraform asks
+// for its schema, so mistakes that were found on the way here are the answer to that.
+func NewFor(version string, provider items.Provider, mistakes ...string) *Server {
 	s := &Server{
-		version: version, mistakes: mistakes,
+		version: version, provider: provider, settings: SettingsSchema(provider), mistakes: mistakes,
 		kinds: map[string]*items.Kind{}, plurals: map[string]*items.Kind{},
-		resources: map[string]*resource{hook.TypeName: hookResource()},
+		resources: map[string]*resource{hook.TypeNameIn(provider): hookResource()},
 	}
-	for _, kind := range kinds {
+	for _, kind := range provider.Kinds {
 		s.kinds[kind.TypeName()] = kind
 		s.resources[kind.TypeName()] = kindResource(kind)
 		if kind.List != nil {
@@ -56,16 +64,17 @@ func New(version string, kinds []*items.Kind, mistakes ...string) *Server {
 
 // named finds a type. Terraform asks only for those in the schema, but it may have had the schema
 // from another process, and a kind file may have changed since.
-func named[T any](types map[string]*T, name string) (*T, error) {
+func named[T any](s *Server, types map[string]*T, name string) (*T, error) {
 	if found := types[name]; found != nil {
 		return found, nil
 	}
-	return nil, noSuchType(name)
+	return nil, s.noSuchType(name)
 }
 
-func noSuchType(name string) error {
-	return &schema.Problem{
-		Summary: fmt.Sprintf("The provider has no %q of this sort", name),
-		Detail:  "If a kind file declares it, check that file with `customctl check`, and that it is in the root module or in CUSTOM_KINDS.",
+func (s *Server) noSuchType(name string) error {
+	detail := "If a kind file declares it, check that file with `customctl check`, and that it is in the root module or in CUSTOM_KINDS."
+	if s.provider.Packed() {
+		detail = "Check its spelling, and that the version in required_providers is one that has it."
 	}
+	return &schema.Problem{Summary: fmt.Sprintf("The provider has no %q of this sort", name), Detail: detail}
 }

@@ -13,23 +13,26 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/items"
 	"terraform-provider-custom/schema"
 )
 
-const (
-	envURL   = "CUSTOM_API_URL"
-	envToken = "CUSTOM_API_TOKEN"
-)
+// ProviderSchema is the provider block of local/custom.
+var ProviderSchema = SettingsSchema(items.Provider{})
 
-// ProviderSchema is the provider block. Nothing in it is required, because Terraform would then ask
-// for a value that the environment gives.
-var ProviderSchema = schema.New("Manages the objects of a JSON REST API.", []*schema.Attribute{{
-	Name: "api_url", Type: tftypes.String, Optional: true,
-	Description: "The API's address, perhaps with a path prefix. This or `" + envURL + "` is needed.",
-}, {
-	Name: "api_token", Type: tftypes.String, Optional: true, Sensitive: true,
-	Description: "Sent as `Authorization: Bearer`. The default is `" + envToken + "`, unless the block sets that header in another way.",
-}, {
+// SettingsSchema is a provider's block. Nothing in it is required, because Terraform would then ask
+// for a value that the environment gives. Only its descriptions differ between providers.
+func SettingsSchema(p items.Provider) *schema.Schema {
+	return schema.New("Manages the objects of a JSON REST API.", append([]*schema.Attribute{{
+		Name: "api_url", Type: tftypes.String, Optional: true,
+		Description: "The API's address, perhaps with a path prefix. This or `" + p.URLVariable() + "` is needed.",
+	}, {
+		Name: "api_token", Type: tftypes.String, Optional: true, Sensitive: true,
+		Description: "Sent as `Authorization: Bearer`. The default is `" + p.TokenVariable() + "`, unless the block sets that header in another way.",
+	}}, commonSettings...)...)
+}
+
+var commonSettings = []*schema.Attribute{{
 	Name: "headers", Type: tftypes.Map{ElementType: tftypes.String}, Optional: true, Sensitive: true,
 	Description: "Sent with every request, for API keys and other schemes.",
 }, {
@@ -63,7 +66,7 @@ var ProviderSchema = schema.New("Manages the objects of a JSON REST API.", []*sc
 }, {
 	Name: "requests_per_second", Type: tftypes.Number, Optional: true,
 	Description: "The pace of all requests together. By default there is no limit.",
-}}...)
+}}
 
 // settings reads the provider block, in which an unknown value counts as none.
 func settings(block tftypes.Value) (apiclient.Config, error) {
@@ -118,29 +121,33 @@ func validateSettings(block tftypes.Value) error {
 }
 
 // newClient completes a known block from the environment.
-func newClient(block tftypes.Value, userAgent string) (*apiclient.Client, error) {
+func newClient(p items.Provider, block tftypes.Value, userAgent string) (*apiclient.Client, error) {
 	config, err := settings(block)
 	if err != nil {
 		return nil, err
 	}
 	config.UserAgent = userAgent
 	if config.BasicAuth == nil && config.OAuth2 == nil && config.Headers["Authorization"] == "" {
-		config.Token = cmp.Or(config.Token, os.Getenv(envToken))
+		config.Token = cmp.Or(config.Token, os.Getenv(p.TokenVariable()))
 	}
 	if config.URL == "" {
-		if config.URL = os.Getenv(envURL); config.URL == "" {
-			return nil, &schema.Problem{
-				Summary: "The API's address is not set",
-				Detail: "Set api_url in the provider block, or the environment variable " + envURL + ".\n\n" +
-					"To try the provider on a local API, run the command through `customctl run --`.",
-			}
+		if config.URL = os.Getenv(p.URLVariable()); config.URL == "" {
+			return nil, noAddress(p)
 		}
 		if err := apiclient.CheckURL(config.URL); err != nil {
-			return nil, &schema.Problem{Summary: "Invalid value for " + envURL, Cause: err}
+			return nil, &schema.Problem{Summary: "Invalid value for " + p.URLVariable(), Cause: err}
 		}
 	}
 	client, err := apiclient.New(config)
 	return client, invalidSetting(err)
+}
+
+func noAddress(p items.Provider) error {
+	detail := "Set api_url in the provider block, or the environment variable " + p.URLVariable() + "."
+	if !p.Packed() {
+		detail += "\n\nTo try the provider on a local API, run the command through `customctl run --`."
+	}
+	return &schema.Problem{Summary: "The API's address is not set", Detail: detail}
 }
 
 func invalidSetting(err error) error {

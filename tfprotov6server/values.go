@@ -1,7 +1,6 @@
 package tfprotov6server
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -43,11 +42,6 @@ func decodeObject(s *schema.Schema, state *tfprotov6.DynamicValue, private []byt
 	}
 	object.Private, err = items.DecodePrivate(private)
 	return object, err
-}
-
-// validate is the whole of a Validate RPC.
-func validate(ctx context.Context, s *schema.Schema, wire *tfprotov6.DynamicValue, check func(tftypes.Value) error) []*tfprotov6.Diagnostic {
-	return answer(ctx, func() error { return checked(s, wire, check) })
 }
 
 func checked(s *schema.Schema, wire *tfprotov6.DynamicValue, check func(tftypes.Value) error) error {

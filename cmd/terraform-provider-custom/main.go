@@ -46,7 +46,8 @@ func newServer() tfprotov6.ProviderServer {
 	for _, mistake := range mistakes {
 		texts = append(texts, kindfile.Describe(mistake))
 	}
-	server, err := traced(tfprotov6server.New(version, append(declared, items.Item()), texts...))
+	provider := items.Provider{Kinds: append(declared, items.Item())}
+	server, err := traced(provider, tfprotov6server.NewFor(version, provider, texts...))
 	if err != nil {
 		return tfprotov6server.New(version, nil, err.Error())
 	}

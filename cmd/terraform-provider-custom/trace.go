@@ -7,13 +7,14 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"terraform-provider-custom/items"
 	"terraform-provider-custom/tfprotov6server/trace"
 )
 
-const envTrace = "CUSTOM_TRACE"
-
-// traced records the server's calls in the file that CUSTOM_TRACE names. Without one there is no wrapper.
-func traced(server tfprotov6.ProviderServer) (tfprotov6.ProviderServer, error) {
+// traced records the server's calls in the file that CUSTOM_TRACE, or a packed provider's NAME_TRACE, names.
+// Without one there is no wrapper.
+func traced(p items.Provider, server tfprotov6.ProviderServer) (tfprotov6.ProviderServer, error) {
+	envTrace := p.Variable("TRACE")
 	path := os.Getenv(envTrace)
 	if path == "" {
 		return server, nil
@@ -23,5 +24,5 @@ func traced(server tfprotov6.ProviderServer) (tfprotov6.ProviderServer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", envTrace, err)
 	}
-	return trace.Wrap(server, trace.Options{Path: path, Setting: envTrace, Credentials: []string{os.Getenv("CUSTOM_API_TOKEN")}}), nil
+	return trace.Wrap(server, trace.Options{Path: path, Setting: envTrace, Credentials: []string{os.Getenv(p.TokenVariable())}}), nil
 }

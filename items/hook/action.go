@@ -14,8 +14,11 @@ import (
 	"terraform-provider-custom/schema"
 )
 
-// ActionName is the name of the action.
+// ActionName is the name of the action in local/custom.
 const ActionName = items.TypePrefix + "request"
+
+// ActionNameIn is the name of the action in a provider.
+func ActionNameIn(p items.Provider) string { return p.TypeName("request") }
 
 // ActionSchema is that of the action. An action has no planned values, so it has no defaults either.
 var ActionSchema = func() *schema.Schema {

@@ -15,8 +15,11 @@ import (
 	"terraform-provider-custom/schema"
 )
 
-// TypeName is the name of the resource.
+// TypeName is the name of the resource in local/custom.
 const TypeName = items.TypePrefix + "hook"
+
+// TypeNameIn is the name of the resource in a provider.
+func TypeNameIn(p items.Provider) string { return p.TypeName("hook") }
 
 const (
 	onCreate  = "on_create"

@@ -1,0 +1,39 @@
+package items
+
+import (
+	"cmp"
+	"strings"
+)
+
+// DefaultProviderName is the name of the provider that is not packed.
+const DefaultProviderName = "custom"
+
+// Provider is all that tells one provider from another, when both are the same program.
+// The zero value is local/custom with no kinds.
+type Provider struct {
+	// Name is the last part of the source address, as "acme" in example.com/team/acme.
+	// "" stands for "custom".
+	Name  string
+	Kinds []*Kind
+}
+
+// LocalName is the name that a configuration has for the provider, as in provider "acme" {}.
+func (p Provider) LocalName() string { return cmp.Or(p.Name, DefaultProviderName) }
+
+// Packed reports whether `customctl pack` made the provider.
+func (p Provider) Packed() bool { return p.LocalName() != DefaultProviderName }
+
+// TypeName gives "project" the provider's prefix: acme_project.
+func (p Provider) TypeName(name string) string { return p.LocalName() + "_" + name }
+
+// Variable gives "API_URL" the prefix of the provider's environment variables: ACME_API_URL.
+// Each provider has its own, so that none is sent another's credentials.
+func (p Provider) Variable(name string) string {
+	return strings.ToUpper(strings.ReplaceAll(p.LocalName(), "-", "_")) + "_" + name
+}
+
+// URLVariable names the variable that stands in for api_url.
+func (p Provider) URLVariable() string { return p.Variable("API_URL") }
+
+// TokenVariable names the variable that stands in for api_token.
+func (p Provider) TokenVariable() string { return p.Variable("API_TOKEN") }
