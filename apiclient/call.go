@@ -45,11 +45,12 @@ func (x *call) newRequest(ctx context.Context, address string) (*retryablehttp.R
 	if x.request.Body != nil {
 		body = x.request.Body
 	}
-	request, err := retryablehttp.NewRequestWithContext(ctx, x.request.Method, address, body)
-	if err == nil {
-		x.path = request.URL.EscapedPath()
+	target, err := parseEscaped(address)
+	if err != nil {
+		return nil, err
 	}
-	return request, err
+	x.path = target.EscapedPath()
+	return retryablehttp.NewRequestWithContext(ctx, x.request.Method, target.String(), body)
 }
 
 // checkRedirect follows a redirect only within the origin, since credentials go with every request,
@@ -136,8 +137,10 @@ func (x *call) exchange(request *http.Request, header http.Header) (*http.Respon
 	}
 	response.Body = http.NoBody
 	x.reply = &Response{Status: response.StatusCode, Header: response.Header, Body: body, url: request.URL, call: x}
-	if _, err := response.Location(); err != nil {
-		response.Header = http.Header{} // or http.Client would quote a malformed Location, unredacted
+	// http.Client would quote a malformed Location unredacted, so it gets only one that is well formed.
+	response.Header = http.Header{}
+	if target, ok := x.reply.Location(); ok {
+		response.Header.Set("Location", target.String())
 	}
 	return response, nil
 }

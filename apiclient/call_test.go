@@ -68,7 +68,11 @@ func TestNothingFollowsARedirectToAnotherOrigin(t *testing.T) {
 	other := serve(t, Config{}, fine)
 	api := serve(t, Config{Token: "t0ken"}, answer(307, "", "Location", other.url+"/there?signature=s"))
 	for _, request := range []Request{get, post} {
-		assert.Equal(t, &RedirectError{Status: 307, Target: other.url + "/there", OtherOrigin: true}, errorAs[*RedirectError](t, api.try(t.Context(), request)))
+		redirect := errorAs[*RedirectError](t, api.try(t.Context(), request))
+		assert.Equal(t, &RedirectError{Status: 307, Target: other.url + "/there", OtherOrigin: true, Reply: redirect.Reply}, redirect)
+		location, ok := redirect.Reply.Location()
+		require.True(t, ok)
+		assert.Equal(t, other.url+"/there?signature=s", location.String())
 	}
 	assert.Empty(t, other.requests())
 }

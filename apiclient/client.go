@@ -10,7 +10,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
@@ -20,7 +19,7 @@ import (
 type Client struct {
 	base       *url.URL
 	header     http.Header
-	transport  *http.Transport
+	transport  http.RoundTripper
 	tokens     *tokenSource // nil without OAuth2
 	gate       *gate
 	redactor   *redactor
@@ -47,12 +46,15 @@ func New(config Config) (*Client, error) {
 	c := &Client{
 		base:           base,
 		header:         header,
-		transport:      newTransport(tlsConfig),
+		transport:      config.Transport,
 		gate:           newGate(config.RequestsPerSecond),
 		redactor:       newRedactor(config, header),
 		timeout:        cmp.Or(config.Timeout, DefaultTimeout),
 		maxRetries:     config.MaxRetries,
 		hasCredentials: header.Get("Authorization") != "" || config.OAuth2 != nil || len(config.Headers) > 0,
+	}
+	if c.transport == nil {
+		c.transport = newTransport(tlsConfig)
 	}
 	if config.OAuth2 != nil {
 		if c.tokens, err = newTokenSource(*config.OAuth2, c); err != nil {
@@ -94,12 +96,15 @@ type Request struct {
 	// Path is below the base URL, starts with a slash, is escaped, and may have a query.
 	Path   string
 	Effect Effect
-	// Body is JSON, or nil for none.
+	// Body is nil for none.
 	Body []byte
 	// Header adds to the client's. Content-Type is application/json unless it says otherwise.
 	Header http.Header
 	// NoRetry is for a request that the caller can do without.
 	NoRetry bool
+	// Operation is "create", "read", "update", "delete" or "list", if the caller knows. It only
+	// goes into errors, so that a remedy can name the right place.
+	Operation string
 }
 
 // Do sends a request, as often as its effect allows, and returns a reply with a 2xx status.
@@ -107,8 +112,6 @@ type Request struct {
 func (c *Client) Do(ctx context.Context, r Request) (*Response, error) {
 	return c.send(ctx, r, c.resolve(r.Path))
 }
-
-func (c *Client) resolve(path string) string { return strings.TrimRight(c.base.String(), "/") + path }
 
 func (c *Client) send(ctx context.Context, r Request, address string) (*Response, error) {
 	x := &call{client: c, request: r}
@@ -131,7 +134,7 @@ func (c *Client) send(ctx context.Context, r Request, address string) (*Response
 		err = context.Cause(ctx)
 	}
 	if err = cmp.Or(withoutURL(err), x.failure); err != nil {
-		return nil, &RequestError{Method: r.Method, Path: x.path, Attempts: x.attempts, Outcome: x.outcome, Err: err}
+		return nil, &RequestError{Method: r.Method, Path: x.path, Operation: r.Operation, Attempts: x.attempts, Outcome: x.outcome, Err: err}
 	}
 	return x.reply, nil
 }
@@ -142,11 +145,4 @@ func withoutURL(err error) error {
 		return wrapper.Err
 	}
 	return err
-}
-
-func (c *Client) sameOrigin(u *url.URL) bool {
-	port := func(u *url.URL) string {
-		return cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
-	}
-	return u.Scheme == c.base.Scheme && strings.EqualFold(u.Hostname(), c.base.Hostname()) && port(u) == port(c.base)
 }

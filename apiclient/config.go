@@ -35,6 +35,9 @@ type Config struct {
 	// RequestsPerSecond paces all attempts together. Zero means no limit.
 	RequestsPerSecond float64
 	UserAgent         string
+	// Transport replaces the network, and with it TLS and the proxy. Its failure counts as a dropped
+	// connection if it has called httptrace's GotConn, and otherwise as a request that was never sent.
+	Transport http.RoundTripper
 }
 
 // BasicAuth is a user name and password.
@@ -83,7 +86,7 @@ func parseURL(setting, text string) (*url.URL, error) {
 	if scheme, _, _ := strings.Cut(strings.ToLower(text), "://"); !strings.Contains(text, "://") || scheme != "http" && scheme != "https" {
 		return nil, &ConfigError{setting, `has no scheme that the provider can use. Start it with "https://", or "http://" for a local server.`}
 	}
-	u, err := url.Parse(text)
+	u, err := parseEscaped(text)
 	switch {
 	case err != nil || u.Hostname() == "":
 		return nil, &ConfigError{setting, `is not a URL with a host. Write it like "https://api.example.com/v1".`}

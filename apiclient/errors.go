@@ -24,9 +24,11 @@ const (
 // No text in any of them holds a secret that the client knows of.
 type RequestError struct {
 	Method, Path string
-	Attempts     int
-	Outcome      Outcome
-	Err          error
+	// Operation is the Request's.
+	Operation string
+	Attempts  int
+	Outcome   Outcome
+	Err       error
 }
 
 func (e *RequestError) Error() string {
@@ -92,6 +94,8 @@ type RedirectError struct {
 	// Target has no query.
 	Target      string
 	OtherOrigin bool
+	// Reply is for decisions. It is not redacted, so nothing in it may be shown.
+	Reply *Response
 }
 
 func (e *RedirectError) Error() string {
@@ -120,7 +124,15 @@ type LimitError struct{ Reason string }
 
 func (e *LimitError) Error() string { return e.Reason + ", which is the provider's limit" }
 
-// RetryAfterError is a Retry-After of more than MaxRetryAfter.
+// RateLimitError is a 403 that is a rate limit. It is no StatusError, so that nobody takes it for a
+// missing permission or object.
+type RateLimitError struct{ Excerpt string }
+
+func (e *RateLimitError) Error() string {
+	return strings.TrimSuffix("the API's rate limit is used up, and it answered 403 Forbidden: "+e.Excerpt, ": ")
+}
+
+// RetryAfterError is a wait of more than MaxRetryAfter, by Retry-After or a rate limit's reset.
 type RetryAfterError struct {
 	Status int
 	Wait   time.Duration

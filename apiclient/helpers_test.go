@@ -59,7 +59,7 @@ func newClient(t *testing.T, config Config) *Client {
 	t.Helper()
 	client, err := New(config)
 	require.NoError(t, err)
-	t.Cleanup(client.transport.CloseIdleConnections)
+	t.Cleanup((&http.Client{Transport: client.transport}).CloseIdleConnections)
 	return client
 }
 
@@ -88,7 +88,7 @@ func serveOverPipes(t *testing.T, config Config, handlers ...http.HandlerFunc) *
 	})
 	config.URL = pipedURL
 	a.Client = newClient(t, config)
-	a.transport.DialContext = listener.dial
+	a.transport.(*http.Transport).DialContext = listener.dial
 	return a
 }
 

@@ -84,7 +84,7 @@ func (r *Response) IsHTML() bool {
 // outcome of a write is unknown.
 func (r *Response) Reject(ctx context.Context, reason error) error {
 	x := r.call
-	rejection := &RequestError{Method: x.request.Method, Path: x.path, Err: &ReplyError{
+	rejection := &RequestError{Method: x.request.Method, Path: x.path, Operation: x.request.Operation, Err: &ReplyError{
 		Status:      r.Status,
 		ContentType: cmp.Or(x.client.Quote(ctx, r.Header.Get("Content-Type")), "none"),
 		Reason:      reason,
@@ -100,6 +100,8 @@ func (r *Response) Reject(ctx context.Context, reason error) error {
 func (r *Response) failure(ctx context.Context) error {
 	c := r.call.client
 	switch {
+	case r.Status == http.StatusForbidden && isRateLimit(r.Status, r.Header):
+		return &RateLimitError{c.redactor.excerpt(ctx, r.Body)}
 	case r.Status >= 400:
 		return &StatusError{Status: r.Status, Excerpt: c.redactor.excerpt(ctx, r.Body), Reply: r, HadCredentials: c.hasCredentials}
 	case r.Status < 200 || r.Status >= 300:
@@ -110,10 +112,10 @@ func (r *Response) failure(ctx context.Context) error {
 
 func (r *Response) notFollowed(ctx context.Context, location string) error {
 	c := r.call.client
-	target, err := r.url.Parse(location)
-	if err != nil || location == "" {
-		return &RedirectError{Status: r.Status, Target: "no valid address"}
+	target, ok := r.resolve(location)
+	if !ok {
+		return &RedirectError{Status: r.Status, Target: "no valid address", Reply: r}
 	}
 	shown := target.Scheme + "://" + target.Host + target.Path
-	return &RedirectError{Status: r.Status, Target: c.Quote(ctx, shown), OtherOrigin: !c.sameOrigin(target)}
+	return &RedirectError{Status: r.Status, Target: c.Quote(ctx, shown), OtherOrigin: !c.sameOrigin(target), Reply: r}
 }

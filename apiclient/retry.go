@@ -8,13 +8,9 @@ import (
 	"net"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
-
-// MaxRetryAfter is the longest Retry-After that is waited for.
-const MaxRetryAfter = 5 * time.Minute
 
 // checkRetry judges an attempt: what failed, whether the API may have acted, and whether to go on.
 func (x *call) checkRetry(ctx context.Context, _ *http.Response, err error) (bool, error) {
@@ -26,7 +22,7 @@ func (x *call) checkRetry(ctx context.Context, _ *http.Response, err error) (boo
 	} else {
 		outcome, retry = x.judgeStatus(x.reply.Status)
 		x.failure = x.reply.failure(ctx)
-		if tooLong := x.obeyRetryAfter(); tooLong != nil {
+		if tooLong := x.client.gate.obey(x.reply.Status, x.reply.Header); tooLong != nil {
 			x.failure, retry = tooLong, false
 		}
 	}
@@ -58,7 +54,7 @@ func (x *call) judgeError(err error) (outcome Outcome, retry bool) {
 func (x *call) judgeStatus(status int) (outcome Outcome, retry bool) {
 	effect := x.request.Effect
 	switch {
-	case status == http.StatusTooManyRequests:
+	case isRateLimit(status, x.reply.Header):
 		return NotDone, true
 	case status == http.StatusSeeOther || status == http.StatusFound && x.pointsBelow(): // as to a form that was accepted
 		return Unknown, false
@@ -75,38 +71,9 @@ func (x *call) judgeStatus(status int) (outcome Outcome, retry bool) {
 
 // pointsBelow reports whether the reply's Location is inside the collection that was written to.
 func (x *call) pointsBelow() bool {
-	target, err := x.reply.url.Parse(x.reply.Header.Get("Location"))
+	target, ok := x.reply.Location()
 	collection := strings.TrimSuffix(x.reply.url.Path, "/") + "/"
-	return err == nil && strings.HasPrefix(target.Path, collection) && target.Path != collection
-}
-
-// obeyRetryAfter holds back every worker, not only the one that was told.
-func (x *call) obeyRetryAfter() error {
-	if x.reply.Status != http.StatusTooManyRequests && x.reply.Status != http.StatusServiceUnavailable {
-		return nil
-	}
-	wait := retryAfter(x.reply.Header, time.Now())
-	if wait > MaxRetryAfter {
-		return &RetryAfterError{Status: x.reply.Status, Wait: wait}
-	}
-	x.client.gate.pause(wait)
-	return nil
-}
-
-// retryAfter reads seconds or a date. A date counts from the server's own clock, if it gives that.
-func retryAfter(header http.Header, now time.Time) time.Duration {
-	text := header.Get("Retry-After")
-	if seconds, err := strconv.ParseFloat(text, 64); (err == nil || errors.Is(err, strconv.ErrRange)) && seconds > 0 {
-		return time.Duration(min(seconds, 1e9) * float64(time.Second))
-	}
-	until, err := http.ParseTime(text)
-	if err != nil {
-		return 0
-	}
-	if date, err := http.ParseTime(header.Get("Date")); err == nil {
-		now = date
-	}
-	return max(until.Sub(now), 0)
+	return ok && strings.HasPrefix(target.Path, collection) && target.Path != collection
 }
 
 // Backoff is the wait after a failed attempt, counted from 0: a quarter of a second, doubling up to
