@@ -27,17 +27,39 @@ func TestLinksResolve(t *testing.T) {
 	pages := projectFiles(t, project, ".md")
 	require.Contains(t, pages, "docs/index.md")
 	for _, page := range pages {
-		assert.Empty(t, brokenLinks(t, project, page), "broken links in %s", page)
+		assert.Empty(t, brokenLinks(t, project, page), "links in %s that are broken or leave docs/", page)
 	}
+}
+
+// The pages in docs/ cannot link to the project's other files, so they name them in backticks.
+func TestNamedFilesExist(t *testing.T) {
+	project := os.DirFS(tfcli.Root())
+	projectPath := regexp.MustCompile("`((?:apiclient|cmd|examples|items|schema|scripts|testdata|tfprotov6server)/[a-z0-9_./-]*[a-z0-9])/?`")
+	named := 0
+	for _, page := range projectFiles(t, project, ".md") {
+		if !strings.HasPrefix(page, "docs/") {
+			continue
+		}
+		content, err := fs.ReadFile(project, page)
+		require.NoError(t, err)
+		for _, match := range projectPath.FindAllStringSubmatch(string(content), -1) {
+			_, err := fs.Stat(project, match[1])
+			assert.NoError(t, err, page)
+			named++
+		}
+	}
+	assert.Positive(t, named)
 }
 
 func TestBrokenLinksAreFound(t *testing.T) {
 	project := fstest.MapFS{
 		"docs/a.md": {Data: []byte("# `on_create`, Again!\n\n# Twice\n\n# Twice\n\n```sh\n# comment [x](code.md)\n```\n")},
+		"docs/b.md": {Data: []byte("[ok](a.md) [no](../README.md)\n")},
 		"README.md": {Data: []byte("[ok](docs/a.md#on_create-again) [ok](docs/a.md#twice-1) [ok](docs/) [ok](https://example.test/x)\n\n" +
 			"| A |\n|---|\n| [no](b.md) ![no](b.png) [no](docs/a.md#comment) [no](#twice) |\n")},
 	}
 	assert.Empty(t, brokenLinks(t, project, "docs/a.md"))
+	assert.Equal(t, []string{"../README.md"}, brokenLinks(t, project, "docs/b.md"))
 	assert.Equal(t, []string{"b.md", "b.png", "docs/a.md#comment", "#twice"}, brokenLinks(t, project, "README.md"))
 }
 
@@ -100,8 +122,10 @@ func brokenLinks(t *testing.T, project fs.FS, page string) []string {
 		if target.Path != "" {
 			file = path.Join(path.Dir(page), target.Path)
 		}
+		// A registry publishes docs/ and nothing else.
+		leavesDocs := strings.HasPrefix(page, "docs/") && !strings.HasPrefix(file, "docs/")
 		_, err = fs.Stat(project, file)
-		if err != nil || target.Fragment != "" && path.Ext(file) == ".md" && !readMarkdown(t, project, file).anchors[target.Fragment] {
+		if err != nil || leavesDocs || target.Fragment != "" && path.Ext(file) == ".md" && !readMarkdown(t, project, file).anchors[target.Fragment] {
 			broken = append(broken, link)
 		}
 	}

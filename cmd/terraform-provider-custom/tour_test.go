@@ -12,7 +12,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -113,22 +112,17 @@ func handshake(t *testing.T, build *tfcli.Build) string {
 	return regexp.MustCompile(`/[^|]*/plugin\d+`).ReplaceAllString(line, "/tmp/plugin1")
 }
 
-var (
-	relativeLink = regexp.MustCompile(`\[([^\]]+)\]\(([^):#]+)(?:#[^)]*)?\)`)
-	functionName = regexp.MustCompile("^`([\\w.]+)`$")
-)
+var functionInFile = regexp.MustCompile("`([\\w.]+)`\\s+in\\s+`([\\w./-]+\\.go)`")
 
-// TestTourLinks checks that each linked file exists, and that a Go file has the function that its link names.
-func TestTourLinks(t *testing.T) {
+// TestGuidesNameRealFunctions checks each "`Type.Method` in `path/file.go`".
+func TestGuidesNameRealFunctions(t *testing.T) {
+	guides, err := filepath.Glob(guidePath("*.md"))
+	require.NoError(t, err)
 	functions := 0
-	for _, guide := range []string{"protocol.md", "replacement.md", "trace.md"} {
-		for _, link := range relativeLink.FindAllStringSubmatch(readTourFile(t, guidePath(guide)), -1) {
-			if path := guidePath(link[2]); assert.FileExists(t, path, guide) && strings.HasSuffix(path, ".go") {
-				name := functionName.FindStringSubmatch(link[1])
-				require.NotNil(t, name, "%s: the link to %s must name a function", guide, link[2])
-				assert.Contains(t, functionsOf(t, path), name[1], "%s: %s", guide, link[2])
-				functions++
-			}
+	for _, guide := range guides {
+		for _, named := range functionInFile.FindAllStringSubmatch(readTourFile(t, guide), -1) {
+			assert.Contains(t, functionsOf(t, filepath.Join(tfcli.Root(), named[2])), named[1], "%s: %s", guide, named[2])
+			functions++
 		}
 	}
 	assert.Positive(t, functions)
