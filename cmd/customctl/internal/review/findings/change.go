@@ -17,6 +17,7 @@ var meanings = []struct {
 	order   Order
 }{
 	{tfjson.Actions{"no-op"}, None, ""},
+	{tfjson.Actions{"open"}, None, ""}, // OpenTofu lists ephemeral resources, which are only read.
 	{tfjson.Actions{"create"}, Create, ""},
 	{tfjson.Actions{"update"}, Update, ""},
 	{tfjson.Actions{"read"}, Read, ""},
