@@ -27,7 +27,7 @@ build:
 test:
 	$(go_test) ./... $(TESTFLAGS)
 
-# With the tests that need more than Go and a CLI: Chromium, and npm and micromamba for three real servers.
+# With the tests that need more than Go and a CLI: Chromium, and npm, micromamba and apt-get for real servers.
 test-all:
 	$(MAKE) test TESTFLAGS='-tags external $(TESTFLAGS)'
 

@@ -67,6 +67,9 @@ func (s *script) startAPI(neg bool, args []string) {
 	})
 	handler := choose(s, backends, args[0])(s, &token, rest)
 	s.api = &api{front: testapi.NewFront(handler), backend: handler, header: testapi.Bearer(token)}
+	if server, ok := handler.(withCredentials); ok {
+		s.api.header = server.credentials
+	}
 	maps.Copy(s.api.header, header)
 	s.api.front.Start()
 	s.Defer(s.api.front.Close)

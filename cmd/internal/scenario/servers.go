@@ -19,15 +19,19 @@ func init() {
 	backends["json-server"] = openJSONServer
 	backends["meilisearch"] = openMeilisearch
 	backends["gitea"] = openGitea
+	backends["powerdns"] = openPowerDNS
+	backends["etcd"] = openEtcd
+	backends["rabbitmq"] = openRabbitMQ
+	backends["jupyterhub"] = openJupyterHub
+	backends["django"] = openDjango
 	apiCommands["fill"] = (*script).fillCollection
 	apiCommands["until"] = (*script).pollUntil
 }
 
 // ownServer starts a server for one script. That suits those which start at once, and which have
 // no accounts to keep the objects of scripts apart.
-func (s *script) ownServer(name string, args []string) *servers.Server {
-	s.usage(len(args) == 0, "api start "+name)
-	server, err := servers.Start(name)
+func (s *script) ownServer(name string, options []string) *servers.Server {
+	server, err := servers.Start(name, options...)
 	s.Check(err)
 	s.Defer(server.Stop)
 	return server
@@ -44,6 +48,74 @@ func openMeilisearch(s *script, token *string, args []string) http.Handler {
 	return testapi.Proxy(server.URL)
 }
 
+// withCredentials is a server that takes no bearer token from requests behind Terraform's back.
+type withCredentials struct {
+	http.Handler
+	credentials http.Header
+}
+
+func openPowerDNS(s *script, token *string, args []string) http.Handler {
+	server := s.ownServer("powerdns", args)
+	*token = server.Secret
+	return withCredentials{testapi.Proxy(server.URL), http.Header{"X-Api-Key": {server.Secret}}}
+}
+
+// openEtcd signs in for each request behind Terraform's back, since a token may last only a second.
+func openEtcd(s *script, token *string, args []string) http.Handler {
+	server := s.ownServer("etcd", args)
+	etcd := testapi.Proxy(server.URL)
+	if *token = ""; len(args) == 0 {
+		return etcd
+	}
+	s.setAccount("root", server.Secret)
+	const ours = "the scenario's own"
+	return withCredentials{http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") == ours {
+			r.Header.Set("Authorization", s.signIn(etcd, "/v3/auth/authenticate", fmt.Sprintf(`{"name": "root", "password": %q}`, server.Secret)))
+		}
+		etcd.ServeHTTP(w, r)
+	}), http.Header{"Authorization": {ours}}}
+}
+
+func openRabbitMQ(s *script, token *string, args []string) http.Handler {
+	server := s.ownServer("rabbitmq", args)
+	*token = ""
+	return withCredentials{testapi.Proxy(server.URL), s.setAccount("operator", server.Secret)}
+}
+
+func openJupyterHub(s *script, token *string, args []string) http.Handler {
+	server := s.ownServer("jupyterhub", args)
+	*token = server.Secret
+	return testapi.Proxy(server.URL)
+}
+
+func openDjango(s *script, token *string, args []string) http.Handler {
+	server := s.ownServer("django", args)
+	django := testapi.Proxy(server.URL)
+	*token = s.signIn(django, "/api/token/", fmt.Sprintf(`{"username": "operator", "password": %q}`, server.Secret))
+	return withCredentials{django, s.setAccount("operator", server.Secret)}
+}
+
+// setAccount tells the script and its configuration who may sign in, and returns the header for that.
+func (s *script) setAccount(username, password string) http.Header {
+	s.Setenv("TF_VAR_username", username)
+	s.Setenv("TF_VAR_password", password)
+	return basicAuth(username, password)
+}
+
+func basicAuth(username, password string) http.Header {
+	return http.Header{"Authorization": {"Basic " + base64.StdEncoding.EncodeToString([]byte(username+":"+password))}}
+}
+
+// signIn posts credentials, and returns the reply's token.
+func (s *script) signIn(server http.Handler, path, body string) string {
+	reply := testapi.Call(server, http.MethodPost, path, nil, body)
+	object, _ := s.decode(reply.Body.String()).(map[string]any)
+	token, _ := object["token"].(string)
+	s.expect(false, token != "", "a token from %s, but the answer is %d %s", path, reply.Code, reply.Body)
+	return token
+}
+
 var sharedGitea = sync.OnceValues(func() (*servers.Server, error) { return servers.Start("gitea") })
 
 // openGitea gives the script a user of its own on the one Gitea of this run. All users share the
@@ -54,8 +126,7 @@ func openGitea(s *script, token *string, args []string) http.Handler {
 	s.Check(err)
 	gitea := testapi.Proxy(server.URL)
 	post := func(user, path, body string) map[string]any {
-		credentials := base64.StdEncoding.EncodeToString([]byte(user + ":" + server.Secret))
-		reply := testapi.Call(gitea, http.MethodPost, "/api/v1"+path, http.Header{"Authorization": {"Basic " + credentials}}, body)
+		reply := testapi.Call(gitea, http.MethodPost, "/api/v1"+path, basicAuth(user, server.Secret), body)
 		s.expect(false, reply.Code == http.StatusCreated, "201 from %s, but the answer is %d %s", path, reply.Code, reply.Body)
 		object, _ := s.decode(reply.Body.String()).(map[string]any)
 		return object

@@ -29,7 +29,7 @@ const tethered = `exec 3<&0; "$@" & script=$!; { cat; kill $script; } <&3 >/dev/
 // Server is a running server on loopback.
 type Server struct {
 	URL *url.URL
-	// Secret is Meilisearch's master key, or the password of Gitea's administrator.
+	// Secret is the server's key or token, or else its administrator's password.
 	Secret string
 
 	tether io.Closer
@@ -40,8 +40,9 @@ type Server struct {
 // starting lets one server at a time install itself and claim a port.
 var starting sync.Mutex
 
-// Start installs a server if it has to, starts it with no data, and waits until it listens.
-func Start(name string) (*Server, error) {
+// Start installs a server if it has to, starts it with no data, and waits until it listens. The
+// options are its script's.
+func Start(name string, options ...string) (*Server, error) {
 	starting.Lock()
 	defer starting.Unlock()
 	script := filepath.Join(tfcli.Root(), "scripts", "servers", name)
@@ -53,7 +54,7 @@ func Start(name string) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{URL: &url.URL{Scheme: "http", Host: address}, Secret: rand.Text(), ended: make(chan struct{})}
-	if err := s.launch(script); err != nil {
+	if err := s.launch(script, options); err != nil {
 		return nil, err
 	}
 	if err := s.await(); err != nil {
@@ -64,11 +65,11 @@ func Start(name string) (*Server, error) {
 }
 
 // freeAddress picks a port below those that the system hands out, which other tests could be
-// given before the server has bound it.
+// given before the server has bound it. Some servers take the next two ports as well.
 func freeAddress() (address string, err error) {
 	for range 100 {
 		var listener net.Listener
-		address = fmt.Sprintf("127.0.0.1:%d", 20000+mathrand.IntN(10000))
+		address = fmt.Sprintf("127.0.0.1:%d", 20000+4*mathrand.IntN(2500))
 		if listener, err = net.Listen("tcp", address); err == nil {
 			return address, listener.Close()
 		}
@@ -76,8 +77,8 @@ func freeAddress() (address string, err error) {
 	return "", err
 }
 
-func (s *Server) launch(script string) (err error) {
-	cmd := exec.Command("bash", "-c", tethered, "bash", script, s.URL.Port())
+func (s *Server) launch(script string, options []string) (err error) {
+	cmd := exec.Command("bash", append([]string{"-c", tethered, "bash", script, s.URL.Port()}, options...)...)
 	cmd.Env = append(os.Environ(), "SERVER_SECRET="+s.Secret)
 	cmd.Stdout, cmd.Stderr = &s.log, &s.log
 	if s.tether, err = cmd.StdinPipe(); err != nil {

@@ -1,0 +1,1 @@
+"""Authors and their books: as little code as possible, so that the habits are the framework's."""
