@@ -19,10 +19,11 @@ type line struct {
 	request, response message
 	// credentials are the secrets to mask in later calls too.
 	credentials []string
+	tapped      bool
 }
 
 func newLine(call record.Call, schemas *schemas) *line {
-	l := &line{Call: call, schemas: schemas, encoder: encoder{variants: map[*shape]map[string]int{}}}
+	l := &line{Call: call, schemas: schemas, encoder: encoder{masked: map[string]*maskedAttribute{}}}
 	l.request, l.response = l.message(), l.message()
 	l.Request, l.Response = l.request.fields, l.response.fields
 	return l
@@ -44,6 +45,7 @@ func (m message) value(name string, s *shape, wire *tfprotov6.DynamicValue) {
 	if s == nil {
 		return
 	}
+	defer func() { _ = recover() }() // tftypes panics on some malformed values, which stay withheld
 	if v, err := wire.Unmarshal(s.typ); err == nil {
 		m.fields[name] = m.line.encode(s, v)
 	}
@@ -77,16 +79,19 @@ func (m message) stored(name string, s *shape, raw *tfprotov6.RawState) {
 	m.fields[name] = map[string]any(object.fields)
 }
 
-// private shows private data that is JSON. Other bytes cannot be searched for secrets.
+// private shows private data that is JSON. Other bytes cannot be searched for secrets, and a tapped
+// provider may keep any there.
 func (m message) private(name string, data []byte) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	var document any
-	if !json.Valid(data) || decoder.Decode(&document) != nil {
+	if m.line.tapped || !json.Valid(data) {
 		m.withheld(name, data)
 		return
 	}
-	m.fields[name] = escapeKeys(document)
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	var document any
+	if decoder.Decode(&document) == nil {
+		m.fields[name] = escapeKeys(document)
+	}
 }
 
 func escapeKeys(document any) any {

@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"context"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -11,148 +10,116 @@ import (
 
 const requiresReplace = "requires_replace"
 
-// ValidateResourceConfig records the call.
-func (s *Server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	return unary(ctx, s, "ValidateResourceConfig", req.TypeName, req, s.inner.ValidateResourceConfig, func(l *line, resp *tfprotov6.ValidateResourceConfigResponse) {
-		resource := l.resources[req.TypeName]
-		l.request.value("config", resource, req.Config)
-		l.request.flag("write_only_attributes_allowed", req.ClientCapabilities != nil && req.ClientCapabilities.WriteOnlyAttributesAllowed)
-		l.diagnose(resource, resp.Diagnostics)
-	})
+func (l *line) validateResourceConfig(req *tfprotov6.ValidateResourceConfigRequest, resp *tfprotov6.ValidateResourceConfigResponse) {
+	resource := l.resources[req.TypeName]
+	l.request.value("config", resource, req.Config)
+	l.request.flag("write_only_attributes_allowed", req.ClientCapabilities != nil && req.ClientCapabilities.WriteOnlyAttributesAllowed)
+	l.diagnose(resource, resp.Diagnostics)
 }
 
-// UpgradeResourceState records the call.
-func (s *Server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	return unary(ctx, s, "UpgradeResourceState", req.TypeName, req, s.inner.UpgradeResourceState, func(l *line, resp *tfprotov6.UpgradeResourceStateResponse) {
-		resource := l.resources[req.TypeName]
-		l.Request["version"] = req.Version
-		l.request.stored("raw_state", resource, req.RawState)
-		l.response.value("upgraded_state", resource, resp.UpgradedState)
-		l.diagnose(resource, resp.Diagnostics)
-	})
+func (l *line) upgradeResourceState(req *tfprotov6.UpgradeResourceStateRequest, resp *tfprotov6.UpgradeResourceStateResponse) {
+	resource := l.resources[req.TypeName]
+	l.Request["version"] = req.Version
+	l.request.stored("raw_state", resource, req.RawState)
+	l.response.value("upgraded_state", resource, resp.UpgradedState)
+	l.diagnose(resource, resp.Diagnostics)
 }
 
-// UpgradeResourceIdentity records the call.
-func (s *Server) UpgradeResourceIdentity(ctx context.Context, req *tfprotov6.UpgradeResourceIdentityRequest) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
-	return unary(ctx, s, "UpgradeResourceIdentity", req.TypeName, req, s.inner.UpgradeResourceIdentity, func(l *line, resp *tfprotov6.UpgradeResourceIdentityResponse) {
-		l.Request["version"] = req.Version
-		l.request.stored("raw_identity", l.identities[req.TypeName], req.RawIdentity)
-		l.response.identity("upgraded_identity", req.TypeName, resp.UpgradedIdentity)
-		l.diagnose(l.identities[req.TypeName], resp.Diagnostics)
-	})
+func (l *line) upgradeResourceIdentity(req *tfprotov6.UpgradeResourceIdentityRequest, resp *tfprotov6.UpgradeResourceIdentityResponse) {
+	l.Request["version"] = req.Version
+	l.request.stored("raw_identity", l.identities[req.TypeName], req.RawIdentity)
+	l.response.identity("upgraded_identity", req.TypeName, resp.UpgradedIdentity)
+	l.diagnose(l.identities[req.TypeName], resp.Diagnostics)
 }
 
-// ReadResource records the call.
-func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
-	return unary(ctx, s, "ReadResource", req.TypeName, req, s.inner.ReadResource, func(l *line, resp *tfprotov6.ReadResourceResponse) {
-		resource := l.resources[req.TypeName]
-		l.request.value("current_state", resource, req.CurrentState)
-		l.request.identity("current_identity", req.TypeName, req.CurrentIdentity)
-		l.request.private("private", req.Private)
-		l.request.providerMeta(req.ProviderMeta)
-		l.response.value("new_state", resource, resp.NewState)
-		l.response.identity("new_identity", req.TypeName, resp.NewIdentity)
-		l.response.private("private", resp.Private)
-		l.response.deferred(resp.Deferred)
-		l.diagnose(resource, resp.Diagnostics)
-	})
+func (l *line) readResource(req *tfprotov6.ReadResourceRequest, resp *tfprotov6.ReadResourceResponse) {
+	resource := l.resources[req.TypeName]
+	l.request.value("current_state", resource, req.CurrentState)
+	l.request.identity("current_identity", req.TypeName, req.CurrentIdentity)
+	l.request.private("private", req.Private)
+	l.request.providerMeta(req.ProviderMeta)
+	l.response.value("new_state", resource, resp.NewState)
+	l.response.identity("new_identity", req.TypeName, resp.NewIdentity)
+	l.response.private("private", resp.Private)
+	l.response.deferred(resp.Deferred)
+	l.diagnose(resource, resp.Diagnostics)
 }
 
-// PlanResourceChange records the call, and warns if the trace is incomplete.
-func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	resp, err := unary(ctx, s, "PlanResourceChange", req.TypeName, req, s.inner.PlanResourceChange, func(l *line, resp *tfprotov6.PlanResourceChangeResponse) {
-		resource := l.resources[req.TypeName]
-		l.request.value("prior_state", resource, req.PriorState)
-		l.request.value("config", resource, req.Config)
-		l.request.value("proposed_new_state", resource, req.ProposedNewState)
-		l.request.identity("prior_identity", req.TypeName, req.PriorIdentity)
-		l.request.private("prior_private", req.PriorPrivate)
-		l.request.providerMeta(req.ProviderMeta)
-		l.response.value("planned_state", resource, resp.PlannedState)
-		l.response.identity("planned_identity", req.TypeName, resp.PlannedIdentity)
-		l.response.private("planned_private", resp.PlannedPrivate)
-		l.response.deferred(resp.Deferred)
-		var paths []any
-		for _, path := range resp.RequiresReplace {
-			paths = append(paths, steps(resource, path))
-			l.Response[requiresReplace] = paths
-		}
-		l.diagnose(resource, resp.Diagnostics)
-	})
-	if resp != nil {
-		resp.Diagnostics = s.withWarning(resp.Diagnostics)
+func (l *line) planResourceChange(req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanResourceChangeResponse) {
+	resource := l.resources[req.TypeName]
+	l.request.value("prior_state", resource, req.PriorState)
+	l.request.value("config", resource, req.Config)
+	l.request.value("proposed_new_state", resource, req.ProposedNewState)
+	l.request.identity("prior_identity", req.TypeName, req.PriorIdentity)
+	l.request.private("prior_private", req.PriorPrivate)
+	l.request.providerMeta(req.ProviderMeta)
+	l.response.value("planned_state", resource, resp.PlannedState)
+	l.response.identity("planned_identity", req.TypeName, resp.PlannedIdentity)
+	l.response.private("planned_private", resp.PlannedPrivate)
+	l.response.deferred(resp.Deferred)
+	var paths []any
+	for _, path := range resp.RequiresReplace {
+		paths = append(paths, steps(resource, path))
+		l.Response[requiresReplace] = paths
 	}
-	return resp, err
+	l.response.flag("legacy_type_system", resp.UnsafeToUseLegacyTypeSystem)
+	l.diagnose(resource, resp.Diagnostics)
 }
 
-// ApplyResourceChange records the call, and warns if the trace is incomplete.
-func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
-	resp, err := unary(ctx, s, "ApplyResourceChange", req.TypeName, req, s.inner.ApplyResourceChange, func(l *line, resp *tfprotov6.ApplyResourceChangeResponse) {
-		resource := l.resources[req.TypeName]
-		l.request.value("prior_state", resource, req.PriorState)
-		l.request.value("config", resource, req.Config)
-		l.request.value("planned_state", resource, req.PlannedState)
-		l.request.identity("planned_identity", req.TypeName, req.PlannedIdentity)
-		l.request.private("planned_private", req.PlannedPrivate)
-		l.request.providerMeta(req.ProviderMeta)
-		l.response.value("new_state", resource, resp.NewState)
-		l.response.identity("new_identity", req.TypeName, resp.NewIdentity)
-		l.response.private("private", resp.Private)
-		l.diagnose(resource, resp.Diagnostics)
-	})
-	if resp != nil {
-		resp.Diagnostics = s.withWarning(resp.Diagnostics)
+func (l *line) applyResourceChange(req *tfprotov6.ApplyResourceChangeRequest, resp *tfprotov6.ApplyResourceChangeResponse) {
+	resource := l.resources[req.TypeName]
+	l.request.value("prior_state", resource, req.PriorState)
+	l.request.value("config", resource, req.Config)
+	l.request.value("planned_state", resource, req.PlannedState)
+	l.request.identity("planned_identity", req.TypeName, req.PlannedIdentity)
+	l.request.private("planned_private", req.PlannedPrivate)
+	l.request.providerMeta(req.ProviderMeta)
+	l.response.value("new_state", resource, resp.NewState)
+	l.response.identity("new_identity", req.TypeName, resp.NewIdentity)
+	l.response.private("private", resp.Private)
+	l.response.flag("legacy_type_system", resp.UnsafeToUseLegacyTypeSystem)
+	l.diagnose(resource, resp.Diagnostics)
+}
+
+func (l *line) importResourceState(req *tfprotov6.ImportResourceStateRequest, resp *tfprotov6.ImportResourceStateResponse) {
+	l.request.text("id", req.ID)
+	if req.ID != "" && l.secretAddress(req.TypeName) {
+		l.Request["id"] = record.Sensitive.Value()
+		l.secrets = append(append(l.secrets, req.ID), strings.Split(req.ID, "/")...)
 	}
-	return resp, err
+	l.request.identity("identity", req.TypeName, req.Identity)
+	imported := []any{}
+	for _, resource := range resp.ImportedResources {
+		m := l.message()
+		m.text("type_name", resource.TypeName)
+		m.value("state", l.resources[resource.TypeName], resource.State)
+		m.identity("identity", resource.TypeName, resource.Identity)
+		m.private("private", resource.Private)
+		imported = append(imported, map[string]any(m.fields))
+	}
+	l.Response["imported_resources"] = imported
+	l.response.deferred(resp.Deferred)
+	l.diagnose(l.resources[req.TypeName], resp.Diagnostics)
 }
 
-// ImportResourceState records the call.
-func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
-	return unary(ctx, s, "ImportResourceState", req.TypeName, req, s.inner.ImportResourceState, func(l *line, resp *tfprotov6.ImportResourceStateResponse) {
-		l.request.text("id", req.ID)
-		if req.ID != "" && l.secretAddress(req.TypeName) {
-			l.Request["id"] = record.Sensitive.Value()
-			l.secrets = append(append(l.secrets, req.ID), strings.Split(req.ID, "/")...)
-		}
-		l.request.identity("identity", req.TypeName, req.Identity)
-		imported := []any{}
-		for _, resource := range resp.ImportedResources {
-			m := l.message()
-			m.text("type_name", resource.TypeName)
-			m.value("state", l.resources[resource.TypeName], resource.State)
-			m.identity("identity", resource.TypeName, resource.Identity)
-			m.private("private", resource.Private)
-			imported = append(imported, map[string]any(m.fields))
-		}
-		l.Response["imported_resources"] = imported
-		l.response.deferred(resp.Deferred)
-		l.diagnose(l.resources[req.TypeName], resp.Diagnostics)
-	})
+// moveResourceState records the call. The source is another provider's, so its values are withheld.
+func (l *line) moveResourceState(req *tfprotov6.MoveResourceStateRequest, resp *tfprotov6.MoveResourceStateResponse) {
+	resource := l.resources[req.TargetTypeName]
+	l.request.text("source_provider_address", req.SourceProviderAddress)
+	l.request.text("source_type_name", req.SourceTypeName)
+	l.Request["source_schema_version"] = req.SourceSchemaVersion
+	l.request.stored("source_state", nil, req.SourceState)
+	l.request.stored("source_identity", nil, req.SourceIdentity)
+	l.request.withheld("source_private", req.SourcePrivate)
+	l.response.value("target_state", resource, resp.TargetState)
+	l.response.identity("target_identity", req.TargetTypeName, resp.TargetIdentity)
+	l.response.private("target_private", resp.TargetPrivate)
+	l.diagnose(resource, resp.Diagnostics)
 }
 
-// MoveResourceState records the call. The source is another provider's, so its values are withheld.
-func (s *Server) MoveResourceState(ctx context.Context, req *tfprotov6.MoveResourceStateRequest) (*tfprotov6.MoveResourceStateResponse, error) {
-	return unary(ctx, s, "MoveResourceState", req.TargetTypeName, req, s.inner.MoveResourceState, func(l *line, resp *tfprotov6.MoveResourceStateResponse) {
-		resource := l.resources[req.TargetTypeName]
-		l.request.text("source_provider_address", req.SourceProviderAddress)
-		l.request.text("source_type_name", req.SourceTypeName)
-		l.Request["source_schema_version"] = req.SourceSchemaVersion
-		l.request.stored("source_state", nil, req.SourceState)
-		l.request.stored("source_identity", nil, req.SourceIdentity)
-		l.request.withheld("source_private", req.SourcePrivate)
-		l.response.value("target_state", resource, resp.TargetState)
-		l.response.identity("target_identity", req.TargetTypeName, resp.TargetIdentity)
-		l.response.private("target_private", resp.TargetPrivate)
-		l.diagnose(resource, resp.Diagnostics)
-	})
-}
-
-// GenerateResourceConfig records the call.
-func (s *Server) GenerateResourceConfig(ctx context.Context, req *tfprotov6.GenerateResourceConfigRequest) (*tfprotov6.GenerateResourceConfigResponse, error) {
-	return unary(ctx, s, "GenerateResourceConfig", req.TypeName, req, s.inner.GenerateResourceConfig, func(l *line, resp *tfprotov6.GenerateResourceConfigResponse) {
-		resource := l.resources[req.TypeName]
-		l.request.value("state", resource, req.State)
-		l.response.value("config", resource, resp.Config)
-		l.diagnose(resource, resp.Diagnostics)
-	})
+func (l *line) generateResourceConfig(req *tfprotov6.GenerateResourceConfigRequest, resp *tfprotov6.GenerateResourceConfigResponse) {
+	resource := l.resources[req.TypeName]
+	l.request.value("state", resource, req.State)
+	l.response.value("config", resource, resp.Config)
+	l.diagnose(resource, resp.Diagnostics)
 }

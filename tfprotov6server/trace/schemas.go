@@ -13,7 +13,9 @@ import (
 // shape is what a schema says of a value. Attributes, nested attributes and blocks all come down to it.
 // A nil shape is a value without a schema.
 type shape struct {
-	typ tftypes.Type
+	// name is an attribute's dotted name, such as "rules.port".
+	name string
+	typ  tftypes.Type
 	// mask is set for a secret.
 	mask record.Marker
 	// members belong to the object, or to each object of the collection.
@@ -37,8 +39,14 @@ type schemas struct {
 	functions                                                      map[string]*tfprotov6.Function
 }
 
+// SchemaSource is the part of a provider that tells its schemas.
+type SchemaSource interface {
+	GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error)
+	GetResourceIdentitySchemas(context.Context, *tfprotov6.GetResourceIdentitySchemasRequest) (*tfprotov6.GetResourceIdentitySchemasResponse, error)
+}
+
 // learnSchemas asks the server itself, because Terraform need not ask in every process.
-func learnSchemas(server tfprotov6.ProviderServer) *schemas {
+func learnSchemas(server SchemaSource) *schemas {
 	ctx := context.Background()
 	response, err := server.GetProviderSchema(ctx, &tfprotov6.GetProviderSchemaRequest{})
 	if err != nil || response == nil {
@@ -77,24 +85,25 @@ func schemaShape(schema *tfprotov6.Schema) *shape {
 	if schema == nil {
 		return nil
 	}
-	return &shape{typ: schema.ValueType(), members: blockMembers(schema.Block)}
+	return &shape{typ: schema.ValueType(), members: blockMembers("", schema.Block)}
 }
 
-func blockMembers(block *tfprotov6.SchemaBlock) map[string]*shape {
+func blockMembers(prefix string, block *tfprotov6.SchemaBlock) map[string]*shape {
 	if block == nil {
 		return nil
 	}
-	members := attributeShapes(block.Attributes)
+	members := attributeShapes(prefix, block.Attributes)
 	for _, nested := range block.BlockTypes {
-		members[nested.TypeName] = &shape{typ: nested.ValueType(), members: blockMembers(nested.Block), flags: []string{"block"}}
+		name := prefix + nested.TypeName
+		members[nested.TypeName] = &shape{name: name, typ: nested.ValueType(), members: blockMembers(name+".", nested.Block), flags: []string{"block"}}
 	}
 	return members
 }
 
-func attributeShapes(attributes []*tfprotov6.SchemaAttribute) map[string]*shape {
+func attributeShapes(prefix string, attributes []*tfprotov6.SchemaAttribute) map[string]*shape {
 	shapes := make(map[string]*shape, len(attributes))
 	for _, a := range attributes {
-		s := &shape{typ: a.ValueType()}
+		s := &shape{name: prefix + a.Name, typ: a.ValueType()}
 		for i, set := range []bool{a.Required, a.Optional, a.Computed, a.Sensitive, a.WriteOnly} {
 			if set {
 				s.flags = append(s.flags, []string{"required", "optional", "computed", "sensitive", "write-only"}[i])
@@ -107,11 +116,33 @@ func attributeShapes(attributes []*tfprotov6.SchemaAttribute) map[string]*shape 
 			s.mask = record.Sensitive
 		}
 		if a.NestedType != nil {
-			s.members = attributeShapes(a.NestedType.Attributes)
+			s.members = attributeShapes(s.name+".", a.NestedType.Attributes)
+		} else {
+			s.members = fieldShapes(a.Type)
 		}
 		shapes[a.Name] = s
 	}
 	return shapes
+}
+
+// fieldShapes describes the fields of a plain type that is an object, or a collection of objects.
+// They have no flags, which is how an outline tells them from nested attributes.
+func fieldShapes(typ tftypes.Type) map[string]*shape {
+	switch typ := typ.(type) {
+	case tftypes.List:
+		return fieldShapes(typ.ElementType)
+	case tftypes.Set:
+		return fieldShapes(typ.ElementType)
+	case tftypes.Map:
+		return fieldShapes(typ.ElementType)
+	case tftypes.Object:
+		shapes := make(map[string]*shape, len(typ.AttributeTypes))
+		for name, field := range typ.AttributeTypes {
+			shapes[name] = &shape{typ: field, members: fieldShapes(field)}
+		}
+		return shapes
+	}
+	return nil
 }
 
 // identityShape borrows the masks of the resource's attributes, since an identity schema has none.
@@ -121,7 +152,7 @@ func identityShape(identity *tfprotov6.ResourceIdentitySchema, resource *shape) 
 	}
 	s := &shape{typ: identity.ValueType(), members: map[string]*shape{}}
 	for _, a := range identity.IdentityAttributes {
-		s.members[a.Name] = &shape{typ: a.Type}
+		s.members[a.Name] = &shape{name: a.Name, typ: a.Type}
 		if twin := resource.member(a.Name); twin != nil {
 			s.members[a.Name].mask = twin.mask
 		}

@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	scrubbed = "(sensitive)"
 	// shortestScrubbed keeps a secret such as "1" from garbling every text, which would also give it away.
 	shortestScrubbed = 4
+	// shortestUnmarked is the same for a string that only may be a secret, such as "prod" in a provider block.
+	shortestUnmarked = 8
 )
 
 // userinfo is the user and password of a URL, which no schema marks. It reaches to the last "@"
@@ -36,7 +37,7 @@ func newScrubber(secrets []string) scrubber {
 	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	var pairs []string
 	for _, spelling := range slices.Compact(spellings) {
-		pairs = append(pairs, spelling, scrubbed)
+		pairs = append(pairs, spelling, record.Scrubbed)
 	}
 	return scrubber{strings.NewReplacer(pairs...)}
 }
@@ -46,7 +47,7 @@ func (s scrubber) text(text string) string {
 	if !strings.Contains(text, "@") {
 		return text
 	}
-	return userinfo.ReplaceAllLiteralString(text, "://"+scrubbed+"@")
+	return userinfo.ReplaceAllLiteralString(text, "://"+record.Scrubbed+"@")
 }
 
 func (s scrubber) value(value any) any {
@@ -76,7 +77,8 @@ func (l *line) scrub(credentials []string) {
 	s := newScrubber(slices.Concat(credentials, l.secrets))
 	for _, fields := range append([]record.Fields{l.Request, l.Response}, l.Events...) {
 		for name, value := range fields {
-			if name != requiresReplace { // names of attributes, which the reader matches with the values
+			// Paths and schemas hold no value, and a reader needs them whole.
+			if name != requiresReplace && name != "provider" && !strings.HasSuffix(name, "_schemas") {
 				fields[name] = s.value(value)
 			}
 		}
@@ -102,10 +104,37 @@ func (l *line) keepCredentials() {
 			l.credentials = append(l.credentials, parts[1:]...)
 		}
 	}
+	if config, sent := l.Request["config"]; sent && l.tapped {
+		l.Request["config"] = l.withholdStrings(config)
+	}
 	for _, secret := range l.secrets {
 		l.credentials = append(l.credentials, secret)
 		if words := strings.Fields(secret); len(words) == 2 {
 			l.credentials = append(l.credentials, words[1])
 		}
 	}
+}
+
+// withholdStrings hides the strings of a tapped provider's block, since many providers do not mark
+// their credentials. The longer ones count as secrets, so that their copies are masked too.
+func (l *line) withholdStrings(value any) any {
+	switch value := value.(type) {
+	case string:
+		if len(value) >= shortestUnmarked {
+			l.secrets = append(l.secrets, value)
+		}
+		return record.Withheld.Value()
+	case []any:
+		for i, element := range value {
+			value[i] = l.withholdStrings(element)
+		}
+	case map[string]any:
+		if record.MarkerOf(value) != "" {
+			break
+		}
+		for name, member := range value {
+			value[name] = l.withholdStrings(member)
+		}
+	}
+	return value
 }

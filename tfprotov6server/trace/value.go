@@ -16,8 +16,16 @@ import (
 type encoder struct {
 	// secrets holds the text of each masked string and number.
 	secrets []string
-	// variants numbers the values that each masked attribute has had.
-	variants map[*shape]map[string]int
+	// masked has the masked attributes by their dotted names.
+	masked map[string]*maskedAttribute
+}
+
+// maskedAttribute holds the different values that a masked attribute has had.
+type maskedAttribute struct {
+	shape  *shape
+	values []tftypes.Value
+	// variants numbers the values from 1, by their JSON.
+	variants map[string]int
 }
 
 // encode masks what the shape says to. Null and unknown give nothing away, so they always show.
@@ -28,7 +36,7 @@ func (e *encoder) encode(s *shape, v tftypes.Value) any {
 	case v.IsNull():
 		return nil
 	case s != nil && s.mask != "":
-		return e.mask(s, e.encode(nil, v))
+		return e.mask(s, v)
 	}
 	switch typ := v.Type().(type) {
 	case tftypes.Object, tftypes.Map:
@@ -64,15 +72,19 @@ func (e *encoder) elements(s *shape, v tftypes.Value) []any {
 	return array
 }
 
-func (e *encoder) mask(s *shape, plain any) any {
+func (e *encoder) mask(s *shape, v tftypes.Value) any {
+	plain := e.encode(nil, v)
 	marker, text := s.mask.Value(), compact(plain)
-	if e.variants[s] == nil {
-		e.variants[s] = map[string]int{}
+	attribute := e.masked[s.name]
+	if attribute == nil {
+		attribute = &maskedAttribute{shape: s, variants: map[string]int{}}
+		e.masked[s.name] = attribute
 	}
-	variant, seen := e.variants[s][text]
+	variant, seen := attribute.variants[text]
 	if !seen {
-		variant = len(e.variants[s]) + 1
-		e.variants[s][text] = variant
+		attribute.values = append(attribute.values, v)
+		variant = len(attribute.values)
+		attribute.variants[text] = variant
 		e.secrets = appendScalars(e.secrets, plain)
 	}
 	if variant > 1 {

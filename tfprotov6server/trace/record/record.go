@@ -24,6 +24,12 @@ type Call struct {
 	Process   string `json:"process"`
 	PID       int    `json:"pid"`
 	ParentPID int    `json:"parent_pid"`
+	// The tap adds the provider's address, the version of the protocol, a name for the run of the
+	// tap, and whether Terraform was given a plan file to apply.
+	Provider  string `json:"provider,omitempty"`
+	Protocol  int    `json:"protocol,omitempty"`
+	Run       string `json:"run,omitempty"`
+	SavedPlan bool   `json:"saved_plan,omitempty"`
 
 	RPC string `json:"rpc"`
 	// Type names the resource, data source, action or function.
@@ -38,6 +44,9 @@ type Call struct {
 	MoreEvents  int          `json:"more_events,omitempty"`
 	Diagnostics []Diagnostic `json:"diagnostics,omitempty"`
 	HTTP        []Exchange   `json:"http,omitempty"`
+	// Secrets has the values of masked attributes, by dotted name and in the order of their variants,
+	// with a digest for each scalar and key. Digests can be compared within a run, or else within a process.
+	Secrets map[string][]any `json:"secrets,omitempty"`
 	// Error says why the call has no response at all.
 	Error string `json:"error,omitempty"`
 }

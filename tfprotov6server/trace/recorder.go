@@ -1,0 +1,159 @@
+// Package trace records a provider's RPCs in a file, in the format of package record. Wrap does so
+// inside a provider, and a Recorder for whoever stands between Terraform and one. The provider's
+// own schemas say how to decode values and which to mask: the package knows nothing of any resource.
+//
+// Recording never changes a call's outcome: the call is described after the provider has answered,
+// and whatever goes wrong then costs a line of the trace and a warning.
+package trace
+
+import (
+	"crypto/rand"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/tfprotov6server/trace/record"
+)
+
+// maxEvents bounds the memory and the line that a long stream takes.
+const maxEvents = 1000
+
+// Options say where to record, and what.
+type Options struct {
+	// Path is the file to append to.
+	Path string
+	// Setting is how the user chose Path, such as the name of a variable. Diagnostics name it.
+	Setting string
+	// Credentials are masked wherever they turn up, as the provider block's sensitive values are.
+	// These are the ones that the wire never shows, such as a token from the environment.
+	Credentials []string
+	// Tapped is set when the provider is another program. Nothing is then known of its habits, so
+	// its private data and the strings of its provider block are withheld.
+	Tapped *Tapped
+}
+
+// Tapped is a provider that is recorded from outside.
+type Tapped struct {
+	// Address is the provider's source address.
+	Address       string
+	Protocol, PID int
+	// SavedPlan says that Terraform is applying a plan file.
+	SavedPlan bool
+	// Key makes the digests of secrets. Processes that share it have digests that can be compared.
+	// It must be random, and be forgotten after the run.
+	Key string
+}
+
+// Recorder writes the calls of one provider process.
+type Recorder struct {
+	// header has the fields that every line of the process shares.
+	header  record.Call
+	tapped  bool
+	key     string
+	file    *file
+	schemas func() *schemas
+
+	mu          sync.Mutex
+	credentials []string
+}
+
+// NewRecorder opens the trace. It asks source for the schemas when it first needs them.
+func NewRecorder(source SchemaSource, options Options) (*Recorder, error) {
+	file, err := openFile(options.Path)
+	if err != nil {
+		return nil, err
+	}
+	r := &Recorder{
+		header: record.Call{Version: record.Version, Process: strings.ToLower(rand.Text()[:10]), PID: os.Getpid(), ParentPID: os.Getppid()},
+		key:    rand.Text(), file: file, credentials: slices.Clone(options.Credentials),
+		schemas: sync.OnceValue(func() *schemas { return learnSchemas(source) }),
+	}
+	if t := options.Tapped; t != nil {
+		r.tapped, r.key = true, t.Key
+		r.header.Provider, r.header.Protocol, r.header.PID, r.header.SavedPlan = t.Address, t.Protocol, t.PID, t.SavedPlan
+		r.header.Run = digest(t.Key, "", "run")
+	}
+	return r, nil
+}
+
+// Close closes the trace. No line is buffered, so a process that is about to exit need not call it.
+func (r *Recorder) Close() error { return r.file.Close() }
+
+// Call is an RPC in progress.
+type Call struct {
+	recorder  *Recorder
+	record    record.Call
+	responses []any
+
+	mu        sync.Mutex
+	exchanges []apiclient.Exchange
+}
+
+// Begin notes the start of a call of an RPC, which is named as in protocol 6.
+func (r *Recorder) Begin(rpc string) *Call {
+	c := &Call{recorder: r, record: r.header}
+	c.record.RPC, c.record.Start = rpc, time.Now()
+	return c
+}
+
+// Add takes the response, or the next event of a stream. It is a pointer to the type that Messages names.
+func (c *Call) Add(response any) {
+	if len(c.responses) < maxEvents || alwaysKept(response) {
+		c.responses = append(c.responses, response)
+	} else {
+		c.record.MoreEvents++
+	}
+}
+
+func (c *Call) observe(exchange apiclient.Exchange) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.exchanges = append(c.exchanges, exchange)
+}
+
+// Finish writes the line. Call it before Terraform has the outcome, after which it may kill the
+// process. The request is a pointer to the type that Messages names, or nil if the call could not be
+// decoded. A failure is why the call has no response.
+func (c *Call) Finish(request any, failure error) (err error) {
+	defer func() {
+		if recover() != nil { // the panic may quote a value
+			err = fmt.Errorf("a call of %s could not be decoded", c.record.RPC)
+		}
+	}()
+	r := c.recorder
+	c.record.Microseconds = time.Since(c.record.Start).Microseconds()
+	if failure != nil {
+		c.record.Error = failure.Error()
+	}
+	l := newLine(c.record, r.schemas())
+	l.tapped = r.tapped
+	if request == nil {
+		l.Request["message"] = record.Withheld.Value()
+	} else {
+		l.Type = typeName(request)
+		rpcs[l.RPC].describe(l, request, c.responses)
+	}
+	c.mu.Lock()
+	exchanges := slices.Clone(c.exchanges)
+	c.mu.Unlock()
+	l.exchanges(exchanges)
+	l.digestSecrets(r.key)
+	l.scrub(r.addCredentials(l.credentials))
+	return r.file.append(&l.Call)
+}
+
+// addCredentials returns all that are known.
+func (r *Recorder) addCredentials(more []string) []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, credential := range more {
+		if !slices.Contains(r.credentials, credential) {
+			r.credentials = append(r.credentials, credential)
+		}
+	}
+	return slices.Clone(r.credentials)
+}
