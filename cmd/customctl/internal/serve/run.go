@@ -4,23 +4,12 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
-	"io/fs"
 	"net"
 	"os"
-	"os/exec"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"terraform-provider-custom/cmd/customctl/internal/exit"
-)
-
-// The exit statuses that shells use.
-const (
-	statusCannotRun = 126
-	statusNotFound  = 127
-	statusSignalled = 128
+	"terraform-provider-custom/cmd/customctl/internal/child"
 )
 
 // RunCommand is customctl run.
@@ -52,8 +41,8 @@ The local API serves custom_item only. For an API of your own, leave out "run".`
 }
 
 func run(cmd *cobra.Command, cfg config, args []string) error {
-	if _, err := exec.LookPath(args[0]); err != nil {
-		return cannotRun(cmd, err)
+	if err := child.Find(cmd, args[0]); err != nil {
+		return err
 	}
 	if os.Getenv(urlVariable) != "" { // Its value is not shown: a URL can hold a password.
 		cmd.PrintErrln("customctl: warning: the local API takes the place of the one in " + urlVariable +
@@ -68,57 +57,6 @@ func run(cmd *cobra.Command, cfg config, args []string) error {
 		return err
 	}
 
-	child := exec.Command(args[0], args[1:]...)
-	child.Stdin, child.Stdout, child.Stderr = cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()
-	child.Env = append(os.Environ(), urlVariable+"="+svc.url, tokenVariable+"="+cfg.api.Token)
-	runErr := supervise(child)
-
-	if err := svc.stop(0); err != nil {
-		return err
-	}
-	if ended, ok := errors.AsType[*exec.ExitError](runErr); ok {
-		return exitStatus(ended)
-	}
-	if runErr != nil {
-		return cannotRun(cmd, runErr)
-	}
-	return nil
-}
-
-// supervise outlives every signal that it relays: an interrupted Terraform still needs the API
-// to finish the writes in flight and save its state.
-func supervise(child *exec.Cmd) error {
-	signals := make(chan os.Signal, 8)
-	signal.Notify(signals, relayedSignals()...)
-	defer signal.Stop(signals)
-
-	relay := prepareRelay(child)
-	if err := child.Start(); err != nil {
-		return err
-	}
-	done := make(chan error, 1)
-	go func() { done <- child.Wait() }()
-	for {
-		select {
-		case sig := <-signals:
-			_ = relay(sig) // Fails when the child has just ended, which done reports.
-		case err := <-done:
-			return err
-		}
-	}
-}
-
-func exitStatus(ended *exec.ExitError) exit.Status {
-	if status, ok := ended.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return exit.Status(statusSignalled + int(status.Signal()))
-	}
-	return exit.Status(ended.ExitCode())
-}
-
-func cannotRun(cmd *cobra.Command, err error) error {
-	cmd.PrintErrln("customctl: cannot run the command:", err)
-	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		return exit.Status(statusNotFound)
-	}
-	return exit.Status(statusCannotRun)
+	status := child.Run(cmd, args, urlVariable+"="+svc.url, tokenVariable+"="+cfg.api.Token)
+	return cmp.Or(svc.stop(0), status)
 }
