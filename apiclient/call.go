@@ -102,7 +102,7 @@ func (x *call) authorized(request *http.Request, refused string) (_ *http.Respon
 
 	start := time.Now()
 	response, err := x.exchange(request, header)
-	x.report(request, start, response, err)
+	x.report(request, header, start, response, err)
 	return response, token, err
 }
 

@@ -18,6 +18,9 @@ type Exchange struct {
 	Error    string
 	Start    time.Time
 	Duration time.Duration
+	// RequestBody and ReplyBody are set only under WithBodies. They are masked, valid UTF-8, and end in
+	// "…" if they were cut at MaxObservedBody. They may hold control characters.
+	RequestBody, ReplyBody string
 }
 
 type observerKey struct{}
@@ -28,7 +31,7 @@ func WithObserver(ctx context.Context, observe func(Exchange)) context.Context {
 }
 
 // report tells the log and the observer. The log gets no query, header or body: values are in those.
-func (x *call) report(request *http.Request, start time.Time, response *http.Response, err error) {
+func (x *call) report(request *http.Request, sent http.Header, start time.Time, response *http.Response, err error) {
 	ctx := request.Context()
 	e := Exchange{Method: request.Method, Path: request.URL.RequestURI(), Start: start, Duration: time.Since(start)}
 	fields := map[string]any{"method": e.Method, "path": x.path, "duration_ms": e.Duration.Milliseconds()}
@@ -43,6 +46,12 @@ func (x *call) report(request *http.Request, start time.Time, response *http.Res
 	if observe, ok := ctx.Value(observerKey{}).(func(Exchange)); ok {
 		if request.Response != nil || request.URL.RawQuery != "" { // the API may have chosen these
 			e.Path = x.client.redactor.replacer(nil).Replace(e.Path)
+		}
+		if ctx.Value(bodiesKey{}) != nil {
+			e.RequestBody = x.observedBody(ctx, x.request.Body, sent)
+			if err == nil {
+				e.ReplyBody = x.observedBody(ctx, x.reply.Body, x.reply.Header)
+			}
 		}
 		observe(e)
 	}

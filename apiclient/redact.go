@@ -4,23 +4,24 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
-	"fmt"
 	"html"
+	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"unicode"
 )
 
 const (
-	mask          = "(sensitive)"
-	excerptLength = 300
-	// shortestMaskedHeader keeps a header such as "X-Version: 2" from masking every 2.
-	shortestMaskedHeader = 4
+	mask = "(sensitive)"
+	// shortestGuess is the shortest text that is masked because it may be a secret, such as a header or
+	// a cookie. "X-Version: 2" must not mask every 2.
+	shortestGuess = 4
 )
 
 // Secrets are what an operation must not show, besides the client's credentials.
@@ -54,13 +55,13 @@ func (c *Client) Quote(ctx context.Context, text string) string {
 // logged outside tflog's masks, so masking later would be too late.
 type redactor struct {
 	mu          sync.Mutex
-	credentials []string
+	credentials map[string]bool
 }
 
 func newRedactor(config Config, header http.Header) *redactor {
 	r := &redactor{}
 	_, credential, _ := strings.Cut(header.Get("Authorization"), " ")
-	r.add(credential, config.TLS.ClientKeyPEM)
+	r.add(credential, fromFile(config.Token), config.TLS.ClientKeyPEM)
 	if config.BasicAuth != nil {
 		r.add(config.BasicAuth.password())
 	}
@@ -68,7 +69,7 @@ func newRedactor(config Config, header http.Header) *redactor {
 		value = fromFile(value)
 		_, afterScheme, _ := strings.Cut(value, " ")
 		_, afterName, _ := strings.Cut(value, "=")
-		r.add(slices.DeleteFunc([]string{value, afterScheme, afterName}, func(part string) bool { return len(part) < shortestMaskedHeader })...)
+		r.addGuesses(value, afterScheme, afterName)
 	}
 	return r
 }
@@ -76,12 +77,21 @@ func newRedactor(config Config, header http.Header) *redactor {
 func (r *redactor) add(credentials ...string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.credentials = append(r.credentials, credentials...)
+	if r.credentials == nil {
+		r.credentials = map[string]bool{}
+	}
+	for _, credential := range credentials {
+		r.credentials[credential] = true
+	}
+}
+
+func (r *redactor) addGuesses(texts ...string) {
+	r.add(slices.DeleteFunc(texts, func(text string) bool { return len(text) < shortestGuess })...)
 }
 
 func (r *redactor) replacer(values []string) *strings.Replacer {
 	r.mu.Lock()
-	secrets := slices.Concat(r.credentials, values)
+	secrets := slices.AppendSeq(slices.Clone(values), maps.Keys(r.credentials))
 	r.mu.Unlock()
 
 	all := []string{mask} // stands for itself, so that a text can be masked twice
@@ -101,7 +111,10 @@ func (r *redactor) replacer(values []string) *strings.Replacer {
 // spellings are the ways in which a server is likely to echo a text.
 func spellings(secret string) []string {
 	inQuery := url.QueryEscape(secret)
-	all := []string{secret, oneLine(secret), inQuery, strings.ReplaceAll(inQuery, "+", "%20"), url.PathEscape(secret)}
+	all := []string{secret, oneLine(secret), strings.ReplaceAll(secret, " ", "+"), inQuery, strings.ReplaceAll(inQuery, "+", "%20"), url.PathEscape(secret)}
+	if len(secret) >= shortestGuess {
+		all = append(all, base64.StdEncoding.EncodeToString([]byte(secret)))
+	}
 	for _, quoted := range []string{compactJSON(secret, true), compactJSON(secret, false), strconv.Quote(secret), strconv.QuoteToASCII(secret)} {
 		quoted = quoted[1 : len(quoted)-1]
 		all = append(all, quoted, strings.ReplaceAll(quoted, "/", `\/`))
@@ -122,75 +135,41 @@ func compactJSON(document any, escapeHTML bool) string {
 	return strings.TrimSpace(text.String())
 }
 
-// excerpt masks before it cuts, since half a secret would match nothing. It masks once more what it
-// has decoded and put on one line, which may have brought a secret together.
-func (r *redactor) excerpt(ctx context.Context, body []byte) string {
-	if len(body) == 0 {
-		return ""
-	}
-	secrets := secretsOf(ctx)
-	replacer := r.replacer(secrets.Values)
-	var text string
-	if document, err := decodeJSON(body); err == nil {
-		text = message(maskJSON(document, replacer, secrets.Fields))
-	} else if len(secrets.Fields) > 0 && bytes.HasPrefix(bytes.TrimLeft(body, "\ufeff[ \t\r\n"), []byte("{")) {
-		return "(broken JSON, not shown because it may hold secrets)"
-	} else {
-		text = html.UnescapeString(replacer.Replace(string(body)))
-	}
-
-	text = replacer.Replace(oneLine(text))
-	if short := fmt.Sprintf("%.*s", excerptLength, text); short != text {
-		return short + "…"
-	}
-	return text
-}
-
-// oneLine turns every run of spaces and of characters that could steer a terminal into one space.
-func oneLine(text string) string {
-	var line strings.Builder
-	for word := range strings.FieldsFuncSeq(strings.ToValidUTF8(text, "\ufffd"), func(c rune) bool { return unicode.IsSpace(c) || !unicode.IsGraphic(c) }) {
-		line.WriteString(word)
-		line.WriteByte(' ')
-	}
-	return strings.TrimSpace(line.String())
-}
-
-// maskJSON works on decoded strings, so it does not matter how the API escaped them.
-func maskJSON(document any, replacer *strings.Replacer, fields []string) any {
-	switch document := document.(type) {
-	case string:
-		return replacer.Replace(document)
-	case json.Number:
-		if replacer.Replace(document.String()) != document.String() {
-			return mask
-		}
-	case []any:
-		for i, element := range document {
-			document[i] = maskJSON(element, replacer, fields)
-		}
-	case map[string]any:
-		masked := make(map[string]any, len(document))
-		for key, member := range document {
-			if slices.Contains(fields, key) {
-				member = mask
+// maskValues also finds a secret that was escaped several times over, as in a\\\"b, by undoing one layer
+// after another. It returns the text as it came, unless a layer had hidden a secret.
+func maskValues(text string, replacer *strings.Replacer) string {
+	shown := replacer.Replace(text)
+	decoded := shown
+	for _, unescape := range slices.Repeat([]func(string) string{unescapeBackslashes, unescapePercents, html.UnescapeString}, maxEscapes) {
+		if next := unescape(decoded); next != decoded {
+			if decoded = replacer.Replace(next); decoded != next {
+				shown = decoded
 			}
-			masked[replacer.Replace(key)] = maskJSON(member, replacer, fields)
 		}
-		return masked
 	}
-	return document
+	return shown
 }
 
-// message picks the sentence of an RFC 9457 problem. Any other JSON is shown as it is, because
-// there is no telling which of its fields explains the failure.
-func message(document any) string {
-	if text, ok := document.(string); ok {
-		return text
-	}
-	object, _ := document.(map[string]any)
-	if detail, ok := object["detail"].(string); ok && detail != "" && object["title"] != nil {
-		return detail
-	}
-	return compactJSON(document, false)
+// maxEscapes is how many layers of each way of escaping are undone.
+const maxEscapes = 4
+
+var (
+	backslashEscape = regexp.MustCompile(`(?:\\u[[:xdigit:]]{4})+|\\["'\\/bfnrt]`)
+	percentEscape   = regexp.MustCompile(`%[[:xdigit:]]{2}`)
+)
+
+func unescapeBackslashes(text string) string {
+	return backslashEscape.ReplaceAllStringFunc(text, func(escape string) (plain string) {
+		if json.Unmarshal([]byte(`"`+escape+`"`), &plain) != nil {
+			return escape[1:] // \' is Python's and PHP's, and not JSON's
+		}
+		return plain
+	})
+}
+
+func unescapePercents(text string) string {
+	return percentEscape.ReplaceAllStringFunc(text, func(escape string) string {
+		plain, _ := url.PathUnescape(escape) // The pattern matches only valid ones.
+		return plain
+	})
 }

@@ -35,6 +35,26 @@ func TestASecretIsMaskedInEverySpelling(t *testing.T) {
 	}
 }
 
+func TestASecretIsMaskedUnderSeveralLayersOfEscapes(t *testing.T) {
+	inJSON := func(text string) string { quoted := compactJSON(text, true); return quoted[1 : len(quoted)-1] }
+	inASCII := strings.NewReplacer(`\`, `\\`, `"`, `\u0022`, "'", `\'`, "😀", `\uD83D\uDE00`).Replace
+	layers := []func(string) string{inJSON, inASCII, url.QueryEscape, html.EscapeString}
+	for _, secret := range []string{`a"b`, `a"b 'c😀/<\d`} {
+		for _, inner := range layers {
+			for _, outer := range layers {
+				for _, echo := range []string{outer(inner(secret)), inJSON(outer(inner(secret)))} {
+					assert.Equal(t, "bad (sensitive)!", excerptOf("bad "+echo+"!", Secrets{Values: []string{secret}}), echo)
+				}
+			}
+		}
+	}
+}
+
+func TestManyEntriesOfAProblemAreShown(t *testing.T) {
+	entries := strings.Repeat(`{"detail": "must be a positive whole number", "pointer": "#/profile/age"},`, 15)
+	assert.Contains(t, excerptOf(`{"title": "t", "detail": "d", "errors": [`+entries+`{"detail": "the last"}]}`, Secrets{}), "the last")
+}
+
 func TestExcerpt(t *testing.T) {
 	values := func(all ...string) Secrets { return Secrets{Values: all} }
 	fields := Secrets{Fields: []string{"password"}}
@@ -53,6 +73,27 @@ func TestExcerpt(t *testing.T) {
 		{"escaped as only JSON can", `["\u0068unter2"]`, values("hunter2"), `["(sensitive)"]`},
 		{"a secret that is JSON", `{"got": {"key": "k", "id": 1}}`, values("{\n \"key\": \"k\",\n \"id\": 1\n}"), `{"got":(sensitive)}`},
 		{"a secret field", `[{"other": {"password": ["x"]}}]`, fields, `[{"other":{"password":"(sensitive)"}}]`},
+		{"a secret field in capitals", `{"Password": "x"}`, fields, `{"Password":"(sensitive)"}`},
+		{"JSON after a notice", `<b>Notice</b>: line 3 {"id": 1, "password": "x"}`, fields, "<b>Notice</b>: line 3 (broken JSON, not shown because it may hold secrets)"},
+		{"JSON in a string", `{"error": "bad: {\"password\": \"x\"}"}`, fields, `{"error":"bad: (broken JSON, not shown because it may hold secrets)"}`},
+		{"a form", `id=1&password=x`, fields, "id=1&password=(sensitive)"},
+		{"XML", `<user><password>x</password></user>`, fields, "<user><password>(sensitive)"},
+		{"PHP's dump", "Array ( [password] => x )", fields, "Array ( [password] =(sensitive)"},
+		{"YAML", "id: 1\npassword: x", fields, "id: 1 password:(sensitive)"},
+		{"a sentence about a secret field", `{"error": "password: too short"}`, fields, `{"error":"password: too short"}`},
+		{
+			"the input of a validation error", `{"detail": [{"loc": ["body", "password"], "msg": "hunter2 is weak", "input": "hunter2"}, {"loc": ["age"], "input": 7}]}`, fields,
+			`{"detail":[{"input":"(sensitive)","loc":["body","password"],"msg":"(sensitive) is weak"},{"input":7,"loc":["age"]}]}`,
+		},
+		{
+			"the input beside a pointer", `[{"source": {"pointer": "/data/password"}, "meta": {"got": "x"}, "code": 3}]`, fields,
+			`[{"code":3,"meta":"(sensitive)","source":{"pointer":"/data/password"}}]`,
+		},
+		{
+			"a problem's entries", `{"title": "Invalid", "detail": "Two mistakes.", "errors": [{"detail": "must be positive", "pointer": "#/age"}, {"name": "color", "reason": "no such"}]}`, Secrets{},
+			`Two mistakes. errors: must be positive (#/age); {"name":"color","reason":"no such"}`,
+		},
+		{"a problem's entries by field", `{"title": "Invalid", "detail": "No.", "errors": {"age": ["too low"]}}`, Secrets{}, `No. errors: {"age":["too low"]}`},
 		{"broken JSON may hold one", `[{"password": "x"`, fields, "(broken JSON, not shown because it may hold secrets)"},
 	} {
 		assert.Equal(t, c.want, excerptOf(c.body, c.secrets), c.name)
@@ -108,7 +149,7 @@ func FuzzExcerpt(f *testing.F) {
 		}
 		for _, echo := range []string{secret, url.QueryEscape(secret), html.EscapeString(secret), compactJSON(secret, true)} {
 			excerpt := excerptOf(before+echo+after, Secrets{Values: []string{secret}})
-			require.LessOrEqual(t, utf8.RuneCountInString(excerpt), excerptLength+1)
+			require.LessOrEqual(t, utf8.RuneCountInString(excerpt), problemLength+1)
 			require.True(t, utf8.ValidString(excerpt) && !strings.ContainsFunc(excerpt, unicode.IsControl), "%q", excerpt)
 			for text := range strings.SplitSeq(strings.TrimSuffix(excerpt, "…"), mask) {
 				require.True(t, strings.Contains(mask, secret) || !strings.Contains(text, secret), "%q", excerpt)
