@@ -15,7 +15,7 @@ import (
 type Address map[string]string
 
 func (a Address) fill(t Template) (string, error) {
-	return t.fill(func(name string) string { return a[name] })
+	return t.Fill(a)
 }
 
 // only returns the named parts.

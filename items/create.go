@@ -177,7 +177,7 @@ func (n *creation) addressFrom(ctx context.Context, reply *apiclient.Response, d
 	learn(chosen)
 
 	if location, err := url.Parse(reply.Header.Get("Location")); err == nil && location.Path != "" {
-		if parts, ok := n.ObjectPath.match(location.RequestURI()); ok {
+		if parts, ok := n.ObjectPath.Match(location.RequestURI()); ok {
 			learn(parts)
 		} else if reply.Status == http.StatusCreated {
 			learn(Address{AttrID: path.Base(location.Path)})

@@ -1,9 +1,7 @@
 package items
 
 import (
-	"cmp"
 	"fmt"
-	"net/http"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -33,7 +31,7 @@ type Kind struct {
 // that users write, because it can say on which line a mistake is.
 func NewKind(d Definition) *Kind {
 	k := &Kind{Definition: d.WithDefaults()}
-	k.Identity = k.ObjectPath.Placeholders()
+	k.Identity = k.IdentityParts()
 	k.Resource = schema.New(k.Description, k.resourceAttributes()...)
 	k.Lookup = k.lookupSchema()
 	if k.List != nil {
@@ -44,39 +42,10 @@ func NewKind(d Definition) *Kind {
 }
 
 // TypeName is the name of the resource, data source, ephemeral resource and list resource.
-func (k *Kind) TypeName() string { return TypePrefix + k.Name }
+func (k *Kind) TypeName() string { return k.Provider + "_" + k.Name }
 
 // PluralTypeName is the name of the plural data source.
-func (k *Kind) PluralTypeName() string { return TypePrefix + k.Plural }
-
-// WithDefaults returns the definition with every name, method, path and field filled in.
-func (d Definition) WithDefaults() Definition {
-	d.Plural = cmp.Or(d.Plural, d.Name+"s")
-	d.Description = cmp.Or(d.Description, fmt.Sprintf("An object in `%s`.", d.Path))
-	d.ObjectPath = cmp.Or(d.ObjectPath, d.Path.Child("{"+AttrID+"}"))
-	if d.IDField == nil {
-		d.IDField = schema.Field{AttrID}
-	}
-	if d.CreateIDField == nil {
-		d.CreateIDField = d.IDField
-	}
-	d.Create = d.Create.or(http.MethodPost, d.Path)
-	d.Read = d.Read.or(http.MethodGet, d.ObjectPath)
-	d.Update = d.Update.or(http.MethodPut, d.ObjectPath)
-	d.Delete = d.Delete.or(http.MethodDelete, d.ObjectPath)
-	if d.List != nil {
-		list := *d.List
-		list.Path = cmp.Or(list.Path, d.Path)
-		list.Whole = list.Whole || d.ReadFromList
-		d.List = &list
-	}
-	return d
-}
-
-func (o Operation) or(method string, path Template) Operation {
-	o.Method, o.Path = cmp.Or(o.Method, method), cmp.Or(o.Path, path)
-	return o
-}
+func (k *Kind) PluralTypeName() string { return k.Provider + "_" + k.Plural }
 
 // serverAddressed reports whether the API gives each object an id. Otherwise the client chooses
 // the address, and the id attribute only repeats it.

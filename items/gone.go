@@ -23,7 +23,7 @@ func (c *Collection) unlessGone(ctx context.Context, address Address, failure er
 			return c.checkCollectionAnswers(ctx, refusal.Reply, failure)
 		}
 		return nil
-	case c.Gone == nil || !c.Gone.matches(ctx, refusal):
+	case c.Gone == nil || !matches(ctx, c.Gone, refusal):
 		return failure
 	case refusal.Status == http.StatusUnauthorized || refusal.Status == http.StatusForbidden:
 		return c.checkUnlisted(ctx, address, failure)
@@ -31,7 +31,7 @@ func (c *Collection) unlessGone(ctx context.Context, address Address, failure er
 	return nil
 }
 
-func (g *Gone) matches(ctx context.Context, refusal *apiclient.StatusError) bool {
+func matches(ctx context.Context, g *Gone, refusal *apiclient.StatusError) bool {
 	if len(g.Statuses) > 0 && !slices.Contains(g.Statuses, refusal.Status) {
 		return false
 	}
@@ -39,10 +39,10 @@ func (g *Gone) matches(ctx context.Context, refusal *apiclient.StatusError) bool
 		return true
 	}
 	document, err := refusal.Reply.JSON(ctx)
-	return err == nil && g.showsIn(document)
+	return err == nil && showsIn(g, document)
 }
 
-func (g *Gone) showsIn(document any) bool {
+func showsIn(g *Gone, document any) bool {
 	found, _ := g.Field.Get(document)
 	return g.Field != nil && found != nil && g.Field.Text(document) == g.Value
 }

@@ -60,7 +60,7 @@ func (k *Kind) Move(sourceType string, state []byte) (Object, error) {
 func (k *Kind) peerAddress(paths []string, fields map[string]any) (Address, bool) {
 	for _, path := range paths {
 		for _, t := range []Template{k.ObjectPath, k.Read.Path, k.Update.Path, k.Delete.Path} {
-			parts, ok := t.match("/" + strings.TrimPrefix(path, "/"))
+			parts, ok := t.Match("/" + strings.TrimPrefix(path, "/"))
 			address := k.addressIn(fields, Address{})
 			if maps.Copy(address, parts); ok && k.located(address) {
 				return address, true

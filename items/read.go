@@ -117,5 +117,5 @@ func (k *Kind) showsGone(document any) bool {
 }
 
 func (k *Kind) markedGone(document any) bool {
-	return k.Gone != nil && len(k.Gone.Statuses) == 0 && k.Gone.showsIn(document)
+	return k.Gone != nil && len(k.Gone.Statuses) == 0 && showsIn(k.Gone, document)
 }

@@ -127,7 +127,7 @@ func (c *Collection) taskOf(ctx context.Context, written *apiclient.Response) st
 	if task := c.Wait.TaskField.Text(document); task != "" && c.Wait.TaskField != nil {
 		return task
 	}
-	parts, _ := c.Wait.Path.match(written.Header.Get("Location"))
+	parts, _ := c.Wait.Path.Match(written.Header.Get("Location"))
 	return parts[PlaceholderTask]
 }
 

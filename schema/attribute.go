@@ -78,6 +78,18 @@ type Attribute struct {
 	SendBack bool
 	// InBody sends the attribute in a body even when it fills that request's path.
 	InBody bool
+	// NotOnCreate and NotOnUpdate keep the attribute out of those bodies.
+	NotOnCreate, NotOnUpdate bool
+	// AlwaysSend puts a write-only value into every update.
+	AlwaysSend bool
+	// Exact says of an attribute of any type that a key which only the API has is drift.
+	Exact bool
+	// ToAPI and FromAPI convert the value's JSON on its way out and back. They never get null.
+	ToAPI, FromAPI func(value any) (any, error)
+
+	// Example is a valid value. References is the "kind.attribute" whose value this one takes.
+	Example    *tftypes.Value
+	References string
 
 	// Local attributes are neither sent nor read.
 	Local bool
