@@ -26,6 +26,9 @@ func (x *call) observedBody(ctx context.Context, body []byte, header http.Header
 	if len(body) == 0 {
 		return ""
 	}
+	if x.opening != nil { // The token may be anywhere in the reply, and the password in any form in the request.
+		return mask
+	}
 	document, err := decodeJSON(body)
 	m := x.client.redactor.masker(ctx, document)
 	mediaType, parameters, _ := mime.ParseMediaType(header.Get("Content-Type")) // Without one it is text.

@@ -30,26 +30,32 @@ type call struct {
 	request Request
 	// path is the URL's path, for messages. The query holds users' values and stays out.
 	path string
+	// opening is set if this call is a step of a login, and is the session that it makes.
+	opening *session
 
 	attempts int
 	// outcome is the worst of any attempt: a refusal says nothing about the attempt before it.
 	outcome Outcome
-	// connected, reply and failure describe the last attempt.
+	// connected, reply, failure and mayRetry describe the last attempt.
 	connected atomic.Bool
 	reply     *Response
 	failure   error
+	mayRetry  bool
 }
 
 func (x *call) newRequest(ctx context.Context, address string) (*retryablehttp.Request, error) {
-	var body any // retryablehttp takes a nil []byte for an empty body, and only a nil any for none
-	if x.request.Body != nil {
-		body = x.request.Body
-	}
 	target, err := parseEscaped(address)
 	if err != nil {
 		return nil, err
 	}
 	x.path = target.EscapedPath()
+	if x.request.Body, err = x.client.encodings.encode(x.request); err != nil {
+		return nil, err
+	}
+	var body any // retryablehttp takes a nil []byte for an empty body, and only a nil any for none
+	if x.request.Body != nil {
+		body = x.request.Body
+	}
 	return retryablehttp.NewRequestWithContext(ctx, x.request.Method, target.String(), body)
 }
 
@@ -65,45 +71,53 @@ func (x *call) checkRedirect(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// RoundTrip makes one exchange, and a second one if an OAuth2 token turns out to have expired.
+// RoundTrip makes one exchange, and another if a session turns out to have ended.
 func (x *call) RoundTrip(request *http.Request) (*http.Response, error) {
-	response, token, err := x.authorized(request, "")
-	if err != nil || token == "" || response.StatusCode != http.StatusUnauthorized {
-		return response, err
+	if x.client.sessions != nil && x.opening == nil {
+		return x.inSession(request)
 	}
-	again := request.Clone(request.Context())
-	if request.GetBody != nil {
-		if again.Body, err = request.GetBody(); err != nil {
-			return nil, err
-		}
-	}
-	response, _, err = x.authorized(again, token)
+	response, _, err := x.authorized(request, func(context.Context) (*session, error) { return x.opening, nil })
 	return response, err
 }
 
-func (x *call) authorized(request *http.Request, refused string) (_ *http.Response, token string, err error) {
+// authorized waits for its turn, and only then asks for the session, which may be nil: one could
+// run out during a long wait.
+func (x *call) authorized(request *http.Request, currentSession func(context.Context) (*session, error)) (*http.Response, *session, error) {
 	ctx := request.Context()
 	x.connected.Store(false)
 	if err := x.client.gate.wait(ctx); err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
+	s, err := currentSession(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	header := x.header()
+	if s != nil {
+		s.authorize(header, request.URL)
+	}
+
+	start := time.Now()
+	response, err := x.exchange(request, header)
+	if s != nil && err == nil {
+		s.keepCookies(x.reply, x.client.redactor)
+	}
+	x.report(request, header, start, response, err)
+	return response, s, err
+}
+
+func (x *call) header() http.Header {
 	header := http.Header{}
 	if x.request.Body != nil {
 		header.Set("Content-Type", "application/json")
 	}
 	maps.Copy(header, x.client.header)
 	maps.Copy(header, x.request.Header)
-	if x.client.tokens != nil {
-		if token, err = x.client.tokens.get(ctx, refused); err != nil {
-			return nil, "", err
-		}
-		header.Set("Authorization", "Bearer "+token)
+	// net/http asks for gzip by itself, and unpacks the reply only if nobody else has asked.
+	if !strings.EqualFold(header.Get("Accept-Encoding"), "identity") {
+		header.Del("Accept-Encoding")
 	}
-
-	start := time.Now()
-	response, err := x.exchange(request, header)
-	x.report(request, header, start, response, err)
-	return response, token, err
+	return header
 }
 
 // exchange sends the request once and reads the whole reply, within the timeout and the limit.
@@ -135,7 +149,7 @@ func (x *call) exchange(request *http.Request, header http.Header) (*http.Respon
 	if len(body) > MaxReplyBytes {
 		return nil, &LimitError{"the reply is larger than 16 MiB"}
 	}
-	response.Body = http.NoBody
+	response.Body, body = http.NoBody, x.client.encodings.decode(response.StatusCode, response.Header, body)
 	x.reply = &Response{Status: response.StatusCode, Header: response.Header, Body: body, url: request.URL, call: x}
 	// http.Client would quote a malformed Location unredacted, so it gets only one that is well formed.
 	response.Header = http.Header{}
@@ -143,19 +157,6 @@ func (x *call) exchange(request *http.Request, header http.Header) (*http.Respon
 		response.Header.Set("Location", target.String())
 	}
 	return response, nil
-}
-
-// forbidReplay keeps net/http from resending a request by itself. It does so when an HTTP/2 stream
-// is reset, and when a reused connection drops under an idempotency key, which most APIs ignore.
-// It needs a way to get the body again, and knows the key only in its canonical spelling.
-func forbidReplay(request *http.Request) {
-	request.GetBody = nil
-	for _, name := range []string{"Idempotency-Key", "X-Idempotency-Key"} {
-		if key, present := request.Header[name]; present && request.Body == nil {
-			delete(request.Header, name)
-			request.Header[strings.ToLower(name)] = key
-		}
-	}
 }
 
 // attemptContext ends at the timeout, and when the caller's does: for a write, a moment later.
@@ -181,5 +182,5 @@ func (x *call) transportError(ctx context.Context, err error) error {
 	if cause := context.Cause(ctx); cause != nil {
 		return cause
 	}
-	return &NetworkError{Err: err, Dropped: x.connected.Load() && !IsTLS(err), text: x.client.redactor.excerpt(ctx, []byte(err.Error()))}
+	return &NetworkError{Err: err, Dropped: x.connected.Load() && !IsTLS(err) && !unprocessed.MatchString(err.Error()), text: x.client.redactor.excerpt(ctx, []byte(err.Error()))}
 }

@@ -15,12 +15,13 @@ import (
 	"github.com/hashicorp/go-retryablehttp"
 )
 
-// Client is safe for use by many workers, which share its connections, pace and token.
+// Client is safe for use by many workers, which share its connections, pace and session.
 type Client struct {
 	base       *url.URL
 	header     http.Header
 	transport  http.RoundTripper
-	tokens     *tokenSource // nil without OAuth2
+	sessions   *sessions // nil without OAuth2 or a login
+	encodings  encodings
 	gate       *gate
 	redactor   *redactor
 	timeout    time.Duration
@@ -51,13 +52,15 @@ func New(config Config) (*Client, error) {
 		redactor:       newRedactor(config, header),
 		timeout:        cmp.Or(config.Timeout, DefaultTimeout),
 		maxRetries:     config.MaxRetries,
-		hasCredentials: header.Get("Authorization") != "" || config.OAuth2 != nil || len(config.Headers) > 0,
+		hasCredentials: fromFile(config.Token) != "" || config.BasicAuth != nil || config.OAuth2 != nil || len(config.Headers) > 0,
 	}
 	if c.transport == nil {
-		c.transport = newTransport(tlsConfig)
+		c.transport = newTransport(tlsConfig, c.timeout)
 	}
-	if config.OAuth2 != nil {
-		if c.tokens, err = newTokenSource(*config.OAuth2, c); err != nil {
+	if config.logsIn() {
+		c.sessions = loginSessions(config, c)
+	} else if config.OAuth2 != nil {
+		if c.sessions, err = oauth2Sessions(*config.OAuth2, c); err != nil {
 			return nil, err
 		}
 	}
@@ -114,10 +117,15 @@ func (c *Client) Do(ctx context.Context, r Request) (*Response, error) {
 }
 
 func (c *Client) send(ctx context.Context, r Request, address string) (*Response, error) {
-	x := &call{client: c, request: r}
+	return (&call{client: c, request: r}).run(ctx, address)
+}
+
+// run makes the attempts.
+func (x *call) run(ctx context.Context, address string) (*Response, error) {
+	c, r := x.client, x.request
 	request, err := x.newRequest(ctx, address)
 	if err != nil {
-		return nil, &RequestError{Method: r.Method, Path: "(invalid path)", Err: withoutURL(err)}
+		return nil, &RequestError{Method: r.Method, Path: cmp.Or(x.path, "(invalid path)"), Operation: r.Operation, Err: withoutURL(err)}
 	}
 	retrying := &retryablehttp.Client{
 		HTTPClient:   &http.Client{Transport: x, CheckRedirect: x.checkRedirect},

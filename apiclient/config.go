@@ -1,10 +1,11 @@
 package apiclient
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/base64"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -19,15 +20,21 @@ const (
 	DefaultMaxRetries = 4
 )
 
-// Config says where the API is and how to talk to it. At most one of Token, BasicAuth and OAuth2
-// is set.
+// Config says where the API is and how to talk to it. No two of Token, BasicAuth, OAuth2 and Headers
+// may set the same header.
 type Config struct {
-	URL       string
-	Token     string
-	Headers   map[string]string
-	BasicAuth *BasicAuth
-	OAuth2    *OAuth2
-	TLS       TLS
+	URL   string
+	Token string
+	// TokenHeader is where Token, or a login's token, goes. The default is Authorization.
+	TokenHeader string
+	// TokenPrefix goes before it. If it is nil, that is "Bearer ".
+	TokenPrefix *string
+	Headers     map[string]string
+	BasicAuth   *BasicAuth
+	// Login is used only with BasicAuth, which then goes nowhere else.
+	Login  *Login
+	OAuth2 *OAuth2
+	TLS    TLS
 	// Timeout bounds one attempt, with the reading of its reply. Zero means DefaultTimeout.
 	Timeout time.Duration
 	// MaxRetries is the number of attempts after the first.
@@ -46,14 +53,18 @@ type BasicAuth struct{ Username, Password string }
 // password is like fromFile, but a password may start or end with a space.
 func (b BasicAuth) password() string { return strings.Trim(b.Password, "\ufeff\r\n") }
 
-// OAuth2 is a client of the client credentials grant.
-type OAuth2 struct {
-	TokenURL, ClientID, ClientSecret string
-	Scopes                           []string
+func basicCredentials(username, password string) string {
+	return base64.StdEncoding.EncodeToString([]byte(username + ":" + password))
 }
 
 // TLS adds trusted authorities to the system's, and gives a client certificate.
-type TLS struct{ CAPEM, ClientCertPEM, ClientKeyPEM string }
+type TLS struct {
+	CAPEM, ClientCertPEM, ClientKeyPEM string
+	// ServerName is the name that the server's certificate must have, in place of the URL's host.
+	ServerName string
+	// InsecureSkipVerify takes any certificate.
+	InsecureSkipVerify bool
+}
 
 // ConfigError is a setting that cannot work. It never quotes the setting, which may hold a secret.
 type ConfigError struct {
@@ -107,27 +118,57 @@ func (c Config) header() (http.Header, error) {
 		header.Set(name, value)
 	}
 
-	token, ways := fromFile(c.Token), 0
-	for _, used := range []bool{token != "", c.BasicAuth != nil, c.OAuth2 != nil, header.Get("Authorization") != ""} {
+	token := fromFile(c.Token)
+	var authorizations int
+	for _, used := range []bool{c.BasicAuth != nil && !c.logsIn(), c.logsIn() && c.Login.Token != nil && c.tokenHeader() == "Authorization", c.OAuth2 != nil, header.Get("Authorization") != ""} {
 		if used {
-			ways++
+			authorizations++
 		}
 	}
 	switch {
-	case ways > 1:
+	case c.logsIn() && (token != "" || c.OAuth2 != nil):
+		return nil, &ConfigError{"basic_auth", "signs in for a session, so `api_token` and `oauth2` have no use beside it. Keep one of them."}
+	case authorizations > 1 || token != "" && c.SetsTokenHeader() && c.tokenHeader() == "Authorization":
 		return nil, &ConfigError{"api_token", "and `basic_auth`, `oauth2` and an Authorization entry in `headers` all set the same header. Keep one of them."}
+	case token != "" && c.SetsTokenHeader():
+		return nil, &ConfigError{"api_token", "goes into the header " + c.tokenHeader() + ", which `headers` sets too. Keep one of them."}
 	case !httpguts.ValidHeaderFieldValue(token):
 		return nil, &ConfigError{"api_token", "has a line break or a control character inside it. Give the token alone."}
-	case token != "":
-		header.Set("Authorization", "Bearer "+token)
-	case c.BasicAuth != nil:
-		(&http.Request{Header: header}).SetBasicAuth(fromFile(c.BasicAuth.Username), c.BasicAuth.password())
+	}
+	if token != "" {
+		header.Set(c.tokenHeader(), c.tokenPrefix()+token)
+	}
+	if c.BasicAuth != nil && !c.logsIn() {
+		header.Set("Authorization", "Basic "+basicCredentials(fromFile(c.BasicAuth.Username), c.BasicAuth.password()))
 	}
 	return header, nil
 }
 
+// SetsTokenHeader reports whether something other than Token takes the token's place.
+func (c Config) SetsTokenHeader() bool {
+	for name, value := range c.Headers {
+		if http.CanonicalHeaderKey(name) == c.tokenHeader() && fromFile(value) != "" {
+			return true
+		}
+	}
+	return c.logsIn() || c.tokenHeader() == "Authorization" && (c.BasicAuth != nil || c.OAuth2 != nil)
+}
+
+func (c Config) logsIn() bool { return c.Login != nil && c.BasicAuth != nil }
+
+func (c Config) tokenHeader() string {
+	return http.CanonicalHeaderKey(cmp.Or(c.TokenHeader, "Authorization"))
+}
+
+func (c Config) tokenPrefix() string {
+	if c.TokenPrefix == nil {
+		return "Bearer "
+	}
+	return *c.TokenPrefix
+}
+
 func (t TLS) config() (*tls.Config, error) {
-	config := &tls.Config{MinVersion: tls.VersionTLS12}
+	config := &tls.Config{MinVersion: tls.VersionTLS12, ServerName: fromFile(t.ServerName), InsecureSkipVerify: t.InsecureSkipVerify}
 	if t.CAPEM != "" {
 		pool, err := x509.SystemCertPool()
 		if err != nil {
@@ -150,18 +191,3 @@ func (t TLS) config() (*tls.Config, error) {
 
 // fromFile drops the byte order mark and the last line break, which Terraform's file() keeps.
 func fromFile(text string) string { return strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")) }
-
-func newTransport(config *tls.Config) *http.Transport {
-	return &http.Transport{
-		Proxy:             http.ProxyFromEnvironment,
-		DialContext:       (&net.Dialer{}).DialContext,
-		TLSClientConfig:   config,
-		ForceAttemptHTTP2: true,
-		// The default of two would make most of Terraform's ten workers dial for every request.
-		MaxIdleConnsPerHost: 256,
-		// Many servers close an idle connection after five seconds. A create sent just then would
-		// have an unknown outcome, so we close it first.
-		IdleConnTimeout:        4 * time.Second,
-		MaxResponseHeaderBytes: 1 << 20,
-	}
-}

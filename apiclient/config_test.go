@@ -26,6 +26,11 @@ func TestConfigErrors(t *testing.T) {
 		{Config{URL: url, Headers: map[string]string{"X-Key: hunter2": ""}}, "headers", "cannot carry"},
 		{Config{URL: url, Headers: map[string]string{"X-Key": "hunter2\r\nX-Other: 1"}}, "headers", "cannot carry"},
 		{Config{URL: url, OAuth2: &OAuth2{TokenURL: "/token"}}, "oauth2.token_url", "no scheme"},
+		{Config{URL: url, OAuth2: &OAuth2{TokenURL: url, AuthStyle: "query"}}, "oauth2.auth_style", `"header" or "body"`},
+		{Config{URL: url, OAuth2: &OAuth2{TokenURL: url, Password: "hunter2"}}, "oauth2.username", "go together"},
+		{Config{URL: url, OAuth2: &OAuth2{TokenURL: url, Scopes: []string{"a"}, Params: map[string]string{"scope": "b"}}}, "oauth2.params", "Keep one"},
+		{Config{URL: url, Token: "hunter2", TokenHeader: "x-key", Headers: map[string]string{"X-KEY": "k"}}, "api_token", "header X-Key"},
+		{Config{URL: url, Token: "hunter2", BasicAuth: &BasicAuth{}, Login: &Login{}}, "basic_auth", "Keep one"},
 		{Config{URL: url, TLS: TLS{CAPEM: "ca.pem"}}, "tls.ca_pem", "not its name"},
 		{Config{URL: url, TLS: TLS{ClientKeyPEM: "hunter2"}}, "tls.client_cert_pem", "and its key"},
 	} {
@@ -50,4 +55,11 @@ func TestCredentialsAsAFileHoldsThem(t *testing.T) {
 		require.Len(t, api.requests(), 1)
 		assert.Equal(t, want, api.requests()[0].header.Get("Authorization"))
 	}
+}
+
+func TestATokenInAHeaderOfItsOwnGoesBesideBasicAuth(t *testing.T) {
+	api := serve(t, Config{Token: "t0ken", TokenHeader: "x-api-key", TokenPrefix: new(""), BasicAuth: &BasicAuth{"me", "pass"}}, answer(400, "t0ken"))
+	assert.NotContains(t, api.try(t.Context(), get).Error(), "t0ken")
+	header := api.requests()[0].header
+	assert.Equal(t, []string{"t0ken", "Basic bWU6cGFzcw=="}, []string{header.Get("X-Api-Key"), header.Get("Authorization")})
 }

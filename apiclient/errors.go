@@ -143,10 +143,44 @@ func (e *RetryAfterError) Error() string {
 		statusText(e.Status), e.Wait.Round(time.Second), MaxRetryAfter)
 }
 
-// TokenError is a failure to get an OAuth2 token. The request itself was not sent.
+// TokenError is a failure to get an OAuth2 token, or to log in. The request itself was not done.
 type TokenError struct {
-	Reason    string
-	temporary bool
+	Reason string
+	// Login says that it was Config.Login that failed.
+	Login bool
+	// Failure is the error of the request that signs in, if there is one. It is not unwrapped, or a
+	// login's 404 would pass for the object's.
+	Failure error
+
+	temporary, rateLimit bool
 }
 
-func (e *TokenError) Error() string { return "no OAuth2 token: " + e.Reason }
+func (e *TokenError) Error() string {
+	if e.Login {
+		return "the login failed: " + e.Reason
+	}
+	return "no OAuth2 token: " + e.Reason
+}
+
+// ExpiredError is a reply that Login.Expired holds for, though the session is new.
+type ExpiredError struct {
+	Status  int
+	Excerpt string
+}
+
+func (e *ExpiredError) Error() string {
+	return strings.TrimSuffix(fmt.Sprintf("the session counts as expired right after a new login. The API answered %s: %s", statusText(e.Status), e.Excerpt), ": ")
+}
+
+// ProxyError is a proxy's refusal to open a tunnel to the API. It comes inside a NetworkError.
+type ProxyError struct{ Status int }
+
+func (e *ProxyError) Error() string { return "the proxy answered " + statusText(e.Status) }
+
+// EncodingError is a write that was not sent, because it would have damaged text at the API.
+type EncodingError struct{}
+
+func (e *EncodingError) Error() string {
+	return "the API has answered with text that is not UTF-8, and its Content-Type names no charset that fits. " +
+		"This request would have stored U+FFFD in place of those characters, so it was not sent"
+}

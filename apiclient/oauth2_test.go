@@ -109,3 +109,77 @@ func TestAWorkerCanStopWaitingForAnothersFetch(t *testing.T) {
 		first.Wait()
 	})
 }
+
+func refuseWith(status int, code string, header ...string) http.HandlerFunc {
+	return answer(status, `{"error": "`+code+`"}`, append(header, "Content-Type", "application/json")...)
+}
+
+func TestTheRefusalThatExplainsIsShown(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		api := serveOverPipes(t, withOAuth2, refuseWith(400, "invalid_scope"), refuseWith(401, "invalid_client"))
+		for range 3 {
+			assert.EqualError(t, api.try(t.Context(), get), `GET /items/1: no OAuth2 token: token_url answered 400 Bad Request: {"error":"invalid_scope"}`)
+		}
+		assert.Len(t, api.requests(), 1)
+
+		api = serveOverPipes(t, withOAuth2, refuseWith(400, "unauthorized_client"), refuseWith(401, "invalid_client"))
+		assert.Regexp(t, "unauthorized_client.* in the body, .*invalid_client", api.try(t.Context(), get).Error())
+	})
+}
+
+func TestTheStyleThatWorksIsKept(t *testing.T) {
+	for style, want := range map[string][]bool{"": {true, false, false}, "body": {false, false}, "header": {true, true}} {
+		synctest.Test(t, func(t *testing.T) {
+			var tokens issuer
+			var inHeader []bool
+			config := Config{OAuth2: &OAuth2{TokenURL: pipedURL + "/token", ClientID: "me", ClientSecret: "hunter2", AuthStyle: style}}
+			api := serveOverPipes(t, config, func(w http.ResponseWriter, r *http.Request) {
+				_, _, basic := r.BasicAuth()
+				if r.URL.Path == "/token" {
+					inHeader = append(inHeader, basic)
+				}
+				if basic {
+					refuseWith(401, "invalid_client")(w, r)
+				} else {
+					tokens.handle(w, r)
+				}
+			})
+			for range 2 {
+				assert.Equal(t, style == "header", api.try(t.Context(), get) != nil)
+				time.Sleep(time.Hour)
+			}
+			assert.Equal(t, want, inHeader, style)
+		})
+	}
+}
+
+func TestThePasswordGrantWithParams(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		api := serveOverPipes(t, Config{OAuth2: &OAuth2{
+			TokenURL: pipedURL + "/token", ClientID: "cli", Username: "me", Password: "hunter&2\n",
+			Params: map[string]string{"audience": "the-api", "client_assertion": "signed"},
+		}}, answer(400, `{"error": "invalid_grant", "was": "the-api hunter&2 signed"}`, "Content-Type", "application/json"))
+		assert.ErrorContains(t, api.try(t.Context(), get), "the-api (sensitive) (sensitive)")
+		require.Len(t, api.requests(), 1, "a wrong password is tried once")
+		assert.Equal(t, "audience=the-api&client_assertion=signed&grant_type=password&password=hunter%262&username=me", api.requests()[0].body)
+	})
+}
+
+func TestTheTokenURLsRateLimitHoldsBackEveryWorker(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		api, start := serveOverPipes(t, withOAuth2, after(time.Second, refuseWith(429, "slow_down", "Retry-After", "59")), new(issuer).handle), time.Now()
+		var workers sync.WaitGroup
+		for range 5 {
+			workers.Go(func() { assert.NoError(t, api.try(t.Context(), post)) })
+		}
+		workers.Wait()
+		require.Len(t, api.requests(), 7)
+		assert.Equal(t, time.Minute, api.requests()[1].at.Sub(start))
+
+		for _, wait := range []string{"1", "3600"} {
+			err := serveOverPipes(t, withOAuth2, refuseWith(429, "slow_down", "Retry-After", wait)).try(t.Context(), post)
+			assert.True(t, IsRateLimit(err), err)
+			assert.Equal(t, NotDone, OutcomeOf(err))
+		}
+	})
+}

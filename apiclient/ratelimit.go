@@ -20,6 +20,9 @@ func IsRateLimit(err error) bool {
 	if tooLong, ok := errors.AsType[*RetryAfterError](err); ok {
 		return tooLong.Status != http.StatusServiceUnavailable
 	}
+	if token, ok := errors.AsType[*TokenError](err); ok {
+		return token.rateLimit
+	}
 	return StatusOf(err) == http.StatusTooManyRequests || is[*RateLimitError](err)
 }
 

@@ -63,7 +63,7 @@ func newRedactor(config Config, header http.Header) *redactor {
 	_, credential, _ := strings.Cut(header.Get("Authorization"), " ")
 	r.add(credential, fromFile(config.Token), config.TLS.ClientKeyPEM)
 	if config.BasicAuth != nil {
-		r.add(config.BasicAuth.password())
+		r.add(config.BasicAuth.password(), basicCredentials(fromFile(config.BasicAuth.Username), config.BasicAuth.password()))
 	}
 	for _, value := range config.Headers {
 		value = fromFile(value)

@@ -29,14 +29,26 @@ func (x *call) checkRetry(ctx context.Context, _ *http.Response, err error) (boo
 	if x.request.Effect != Reads {
 		x.outcome = max(x.outcome, outcome)
 	}
-	return retry && ctx.Err() == nil, nil
+	x.mayRetry = retry && ctx.Err() == nil
+	return x.mayRetry, nil
 }
 
 func (x *call) judgeError(err error) (outcome Outcome, retry bool) {
 	if token, ok := errors.AsType[*TokenError](err); ok {
 		return NotDone, token.temporary
 	}
+	if expired, ok := errors.AsType[*ExpiredError](err); ok && expired.Status >= 400 {
+		return NotDone, false
+	}
 	switch {
+	case is[*ExpiredError](err): // The sign of expiry seems to be wrong, so a 200 or 303 may be a success.
+		return Unknown, false
+	case is[*RetryAfterError](err), proxyRefuses(err): // the first from signing in
+		return NotDone, false
+	case failedWith(err, unprocessed):
+		return NotDone, true
+	case failedWith(err, unansweredPing) && x.connected.Load() && x.request.Effect == Once: // The API may still be at work.
+		return MayStillHappen, false
 	case IsTLS(err) && (!x.connected.Load() || refusesCertificate(err)):
 		return NotDone, false
 	case !x.connected.Load():

@@ -23,7 +23,7 @@ import (
 func selfSigned(t *testing.T) (certificatePEM, keyPEM string) {
 	public, private, err := ed25519.GenerateKey(nil)
 	require.NoError(t, err)
-	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
+	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), DNSNames: []string{"api.example"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
 	certificate, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
 	require.NoError(t, err)
 	key, err := x509.MarshalPKCS8PrivateKey(private)
@@ -93,4 +93,16 @@ func TestTLSThatBreaksAfterAWriteLeavesItsOutcomeUnknown(t *testing.T) {
 		}
 	})
 	assert.Equal(t, Unknown, OutcomeOf(newClient(t, config).try(t.Context(), post)))
+}
+
+func TestServerNameAndSkippingTheCheck(t *testing.T) {
+	config := serveTLS(t, &tls.Config{}, fine)
+	config.TLS.ServerName = "api.example"
+	assert.NoError(t, newClient(t, config).try(t.Context(), post))
+
+	config.TLS.ServerName = "other.example"
+	assertRefusedAtOnce(t, newClient(t, config).try(t.Context(), post))
+
+	config.TLS = TLS{InsecureSkipVerify: true}
+	assert.NoError(t, newClient(t, config).try(t.Context(), post))
 }
