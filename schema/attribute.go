@@ -113,6 +113,10 @@ func (a *Attribute) settable() bool { return (a.Required || a.Optional) && !a.re
 // neverRead reports whether the state, and not the API, has the last word on the value.
 func (a *Attribute) neverRead() bool { return a.Local || a.Unreadable || a.WriteOnly }
 
+// mayBeLeftOut reports whether a reply without the value says nothing about it, because the value
+// went to the API in a path or an expression, and not as a field.
+func (a *Attribute) mayBeLeftOut() bool { return a.InPath || a.NotOnCreate && a.NotOnUpdate }
+
 // mayRewrite reports whether the API may have made one value of the other, and meant the same.
 func (a *Attribute) mayRewrite(sent, stored tftypes.Value) bool {
 	return a.rewritten && (a.Rewrites == nil || a.Rewrites(Text(sent), Text(stored)))

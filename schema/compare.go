@@ -9,21 +9,21 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// A likeness is one meaning of "the same". Planning and reading ask different questions of two
-// values (must we write? must we replace? has it drifted?), and each is a likeness.
-type likeness struct {
-	// excused reports that whatever differs at this attribute does not count.
-	excused func(a *Attribute, x, y tftypes.Value) bool
+// A comparison is one meaning of "the same". Planning and reading ask different questions of two
+// values (must we write? must we replace? has it drifted?), and each is a comparison.
+type comparison struct {
+	// ignores reports that whatever differs at this attribute does not count.
+	ignores func(a *Attribute, x, y tftypes.Value) bool
 	// nullIsEmpty makes null the same as "", [] and {}. nullIsZero adds false and 0.
 	nullIsEmpty, nullIsZero bool
-	// inRemoved, if set, takes over from excused inside an object that forces replacement and that y lacks.
+	// inRemoved, if set, takes over from ignores inside an object that forces replacement and that y lacks.
 	inRemoved func(a *Attribute, x, y tftypes.Value) bool
 }
 
-// holds compares two values of an attribute. An unknown is like nothing, unless it is excused.
-func (l likeness) holds(a *Attribute, x, y tftypes.Value) bool {
+// holds compares two values of an attribute. An unknown is like nothing, unless it is ignored.
+func (l comparison) holds(a *Attribute, x, y tftypes.Value) bool {
 	switch {
-	case l.excused(a, x, y), x.IsNull() && y.IsNull():
+	case l.ignores(a, x, y), x.IsNull() && y.IsNull():
 		return true
 	case !x.IsKnown() || !y.IsKnown():
 		return false
@@ -37,7 +37,7 @@ func (l likeness) holds(a *Attribute, x, y tftypes.Value) bool {
 			return isBlank(x, zero) && isBlank(y, zero)
 		}
 		if y.IsNull() && a.forcing && l.inRemoved != nil {
-			l.excused = l.inRemoved
+			l.ignores = l.inRemoved
 		}
 	}
 
@@ -57,7 +57,7 @@ func (l likeness) holds(a *Attribute, x, y tftypes.Value) bool {
 	return Equal(x, y) || a.shape == shapeDynamic && reflect.DeepEqual(ToJSON(x), ToJSON(y))
 }
 
-func (l likeness) holdsForElements(a *Attribute, xs, ys []tftypes.Value) bool {
+func (l comparison) holdsForElements(a *Attribute, xs, ys []tftypes.Value) bool {
 	switch {
 	case len(xs) != len(ys):
 		return false

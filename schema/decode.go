@@ -60,11 +60,11 @@ func (a *Attribute) decodeObject(object map[string]any) (tftypes.Value, error) {
 		if m.Local || m.neverRead() && !m.Computed {
 			document = nil
 		}
-		v, err := m.decode(document)
+		v, err := m.read(document)
 		switch {
 		case err == nil:
 			members[m.Name] = v
-		case m.InPath || m.Unreadable: // such as a parent's name, which replies expand to an object
+		case m.mayBeLeftOut() || m.Unreadable: // such as a parent's name, which replies expand to an object
 			members[m.Name] = m.null()
 		default:
 			return v, err
@@ -108,11 +108,12 @@ func (a *Attribute) decodeArray(array []any) (v tftypes.Value, err error) {
 }
 
 func (a *Attribute) decodePrimitive(document any) (tftypes.Value, error) {
-	if a.asJSON {
-		text, err := json.Marshal(document)
-		return String(string(text)), err
-	}
 	text, isScalar := scalarText(document)
+	// The second is for to_api = jsondecode(value), when it has no from_api to undo it.
+	if a.asJSON || !isScalar && a.ToAPI != nil && a.FromAPI == nil && a.typ.Is(tftypes.String) {
+		encoded, err := json.Marshal(document)
+		return stringValue(string(encoded)), err
+	}
 	switch {
 	case isScalar && (a.lenient || jsonKind(document) == typeKind(a)):
 		if v, err := a.decodeText(text); err == nil || document != "" {
@@ -184,11 +185,11 @@ func (s *Schema) Covers(reply map[string]any, planned tftypes.Value) bool {
 func (a *Attribute) covered(object any, planned tftypes.Value) bool {
 	return !slices.ContainsFunc(a.children, func(m *Attribute) bool {
 		v := m.in(Members(planned))
-		if m.neverRead() || m.InPath && v.IsKnown() || isBlank(v, false) {
+		if m.neverRead() || m.mayBeLeftOut() && v.IsKnown() || isBlank(v, false) {
 			return false
 		}
 		inner, present := m.ReadField.Get(object)
-		return !present || m.Nesting == Single && Known(v) && !m.covered(inner, v)
+		return !present || m.Nesting == Single && m.FromAPI == nil && Known(v) && !m.covered(inner, v)
 	})
 }
 
@@ -225,7 +226,7 @@ func (a *Attribute) carryOver(written any, read map[string]any) {
 func (s *Schema) Recall(state tftypes.Value, sent any) tftypes.Value {
 	for _, a := range s.root.children {
 		if document, _ := a.Field.Get(sent); a.Unreadable && a.settable() && !a.WriteOnly && !a.InAddress {
-			if v, err := a.decode(document); err == nil {
+			if v, err := a.read(document); err == nil {
 				state = With(state, a.Name, v)
 			}
 		}

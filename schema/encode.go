@@ -20,12 +20,21 @@ type Write struct {
 	InPath []string
 	// AllSecrets sends write-only values even if their versions have not changed.
 	AllSecrets bool
+	// ChangedOnly leaves out of an update that merges the top-level attributes that stay as they are.
+	ChangedOnly bool
 }
 
-// Encode returns the body of a write.
+// Body returns the body of a write, and the texts in it that ToAPI made of secrets.
+func (s *Schema) Body(w Write) (body map[string]any, derived []string, err error) {
+	e := encoder{Write: w, updates: !w.Prior.IsNull(), root: s.root, conversions: &conversions{}}
+	body = e.object(s.root, versions{w.Prior, w.Planned, w.Config}, w.Current)
+	return body, e.derived, e.err
+}
+
+// Encode is Body for a schema without ToAPI. A value that cannot be converted is null.
 func (s *Schema) Encode(w Write) map[string]any {
-	e := encoder{Write: w, updates: !w.Prior.IsNull(), root: s.root}
-	return e.object(s.root, versions{w.Prior, w.Planned, w.Config}, w.Current)
+	body, _, _ := s.Body(w)
+	return body
 }
 
 // SendsContainers reports whether a body may have objects in it. A merging API may replace those
@@ -55,88 +64,26 @@ func (v versions) member(name string) versions {
 
 type encoder struct {
 	Write
+	*conversions
 	updates, inCollection bool
-	root                  *Attribute
+	// inToAPI says that the JSON is for an expression, which wants null for a member without a value.
+	inToAPI bool
+	root    *Attribute
 }
 
-func (e encoder) object(a *Attribute, v versions, current map[string]any) map[string]any {
-	body, _ := cloneJSON(current).(map[string]any)
-	for _, m := range a.children {
-		if !m.Local && !m.WriteOnly {
-			m.ReadField.Delete(body)
-			m.Field.Delete(body)
-		}
-	}
-	if a == e.root && e.Omit != nil {
-		e.Omit.Delete(body)
-	}
-	sent := map[string]bool{}
-	for _, m := range a.children {
-		old, _ := m.ReadField.Get(current)
-		if document, send := e.member(a, m, v, old); send {
-			m.Field.Set(body, document)
-			sent[m.Field[0]] = true
-		}
-	}
-	if a == e.root && e.Merges { // the API keeps the other top-level fields by itself
-		for key := range body {
-			if !sent[key] {
-				delete(body, key)
-			}
-		}
-	}
-	return body
-}
-
-// member returns what to send for one member of an object, and whether to send it at all.
-func (e encoder) member(object, m *Attribute, of versions, current any) (any, bool) {
-	v := of.member(m.Name)
-	switch {
-	case m.Local, e.Merges && m.ForcesReplacement && Known(of.prior):
-		return nil, false
-	case object == e.root && slices.Contains(e.InPath, m.Name) && !m.InBody && (!e.updates || Equal(v.prior, v.planned)):
-		return nil, false
-	case m.WriteOnly:
-		version := of.member(m.Name + VersionSuffix)
-		due := e.AllSecrets || of.prior.IsNull() || !Equal(version.prior, version.planned)
-		return e.value(m, versions{planned: v.config}, nil), due && Known(v.config)
-	case !m.settable():
-		// A version that this update raises goes back as it was. An element's id must not, since
-		// the plan is not sure that it is the same element.
-		if !v.planned.IsKnown() && !e.inCollection {
-			v.planned = v.prior
-		}
-		return e.value(m, v, current), e.updates && m.SendBack && Known(v.planned)
-	case Known(v.planned):
-		return e.value(m, v, current), true
-	case e.updates && (!v.planned.IsKnown() || m.Computed && m.Unreadable): // the API's to choose
-		return nil, false
-	}
-	return e.noValue(m, Known(v.prior), current)
-}
-
-func (e encoder) noValue(a *Attribute, hadValue bool, current any) (any, bool) {
-	// An object that is not set in the configuration may still hold undeclared fields.
-	if object, ok := current.(map[string]any); ok && a.shape == shapeObject && !hadValue && !e.Merges {
-		if rest := e.object(a, versions{}, object); len(rest) > 0 {
-			return rest, true
-		}
-	}
-	switch a.Unset {
-	case UnsetZero:
-		return a.zero(), true
-	case UnsetNull:
-		return nil, true
-	case UnsetOmit:
-		return nil, false
-	}
-	return nil, e.Merges && hadValue
-}
-
+// value returns the JSON to send for an attribute. Current is what the API holds there.
 func (e encoder) value(a *Attribute, v versions, current any) any {
 	if !Known(v.planned) {
 		return nil
 	}
+	current, _ = a.fromAPI(current) // what cannot be read has no undeclared fields to keep
+	if a.ToAPI != nil {
+		return e.converted(a, v, current)
+	}
+	return e.unconverted(a, v, current)
+}
+
+func (e encoder) unconverted(a *Attribute, v versions, current any) any {
 	object, _ := current.(map[string]any)
 	switch a.shape {
 	case shapeObject:
@@ -147,7 +94,11 @@ func (e encoder) value(a *Attribute, v versions, current any) any {
 		array, _ := current.([]any)
 		return e.elements(a, v, array)
 	case shapeDynamic:
-		return e.mergeJSON(ToJSON(v.prior), ToJSON(v.planned), current, a.Unset != UnsetOmit)
+		prior := ToJSON(v.prior)
+		if a.Exact && current != nil { // no key is undeclared
+			prior, current = current, nil
+		}
+		return e.mergeJSON(prior, ToJSON(v.planned), current, a.Unset != UnsetOmit)
 	}
 	return ToJSON(v.planned)
 }

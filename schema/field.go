@@ -73,17 +73,52 @@ func (f Field) Text(document any) string {
 	return text
 }
 
-// Set stores a value at the field, and makes the objects on the way.
+// Set stores a value at the field, and makes what is missing on the way: an array where the key is
+// "0", and otherwise an object.
 func (f Field) Set(object map[string]any, value any) {
-	for _, key := range f[:len(f)-1] {
-		inner, ok := object[key].(map[string]any)
-		if !ok {
-			inner = map[string]any{}
-			object[key] = inner
-		}
-		object = inner
+	f.set(object, value, 0, func(depth int) bool { return f[depth] == "0" })
+}
+
+// set returns the container with the value at f[depth:]. If there is none, isArray says which to make.
+func (f Field) set(container, value any, depth int, isArray func(depth int) bool) any {
+	if depth == len(f) {
+		return value
 	}
-	object[f[len(f)-1]] = value
+	object, isObject := container.(map[string]any)
+	array, wasArray := container.([]any)
+	if i, ok := index(f[depth]); ok && !isObject && (wasArray || isArray(depth)) {
+		array = append(array, make([]any, max(i+1-len(array), 0))...)
+		array[i] = f.set(array[i], value, depth+1, isArray)
+		return array
+	}
+	if !isObject {
+		object = map[string]any{}
+	}
+	object[f[depth]] = f.set(object[f[depth]], value, depth+1, isArray)
+	return object
+}
+
+// index reads a key as a position in an array. The bound keeps set from making a huge one.
+func index(key string) (int, bool) {
+	i, err := strconv.ParseUint(key, 10, 16)
+	return int(i), err == nil
+}
+
+// clear removes a value that lies inside an array, where Delete does not reach. The other elements
+// keep their positions, so only a last element can go whole.
+func (f Field) clear(object map[string]any) {
+	parent, key := f[:len(f)-1], f[len(f)-1]
+	container, _ := parent.Get(object)
+	switch container := container.(type) {
+	case map[string]any:
+		delete(container, key)
+	case []any:
+		if i, ok := index(key); ok && i == len(container)-1 {
+			parent.Set(object, container[:i])
+		} else if ok && i < len(container) {
+			container[i] = nil
+		}
+	}
 }
 
 // Delete removes the field, and the objects on the way that held nothing else.

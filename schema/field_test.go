@@ -1,6 +1,7 @@
 package schema_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,6 +44,8 @@ func FuzzParseField(f *testing.F) {
 		field.Set(document, "x")
 		require.Equal(t, "x", field.Text(document))
 		field.Delete(document)
-		require.Empty(t, document)
+		if !slices.Contains(field[1:], "0") { // Delete leaves arrays alone
+			require.Empty(t, document)
+		}
 	})
 }

@@ -1,6 +1,8 @@
 package schema_test
 
 import (
+	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"strings"
 
@@ -40,6 +42,7 @@ func attr(text string, inner ...*schema.Attribute) *schema.Attribute {
 		"write_only": &a.WriteOnly, "forces_replacement": &a.ForcesReplacement, "changes_on_update": &a.ChangesOnUpdate,
 		"normalized": &a.Normalized, "unreadable": &a.Unreadable, "send_back": &a.SendBack, "in_body": &a.InBody,
 		"local": &a.Local, "in_path": &a.InPath, "in_address": &a.InAddress, "any_scalar": &a.AnyScalar,
+		"not_on_create": &a.NotOnCreate, "not_on_update": &a.NotOnUpdate, "always_send": &a.AlwaysSend, "exact": &a.Exact,
 	}
 	for _, word := range words[2:] {
 		switch option, setting, _ := strings.Cut(word, "="); option {
@@ -49,6 +52,10 @@ func attr(text string, inner ...*schema.Attribute) *schema.Attribute {
 			a.ReadField = must(schema.ParseField(setting))
 		case "unset":
 			a.Unset = setting
+		case "to_api":
+			a.ToAPI = conversions[setting]
+		case "from_api":
+			a.FromAPI = conversions[setting]
 		case "prefix":
 			a.Prefix = setting
 		case "changes_with":
@@ -60,6 +67,24 @@ func attr(text string, inner ...*schema.Attribute) *schema.Attribute {
 		}
 	}
 	return a
+}
+
+// conversions stand in for the expressions of a kind file.
+var conversions = map[string]func(any) (any, error){
+	"base64encode": func(v any) (any, error) { return base64.StdEncoding.EncodeToString([]byte(v.(string))), nil },
+	"base64decode": func(v any) (any, error) {
+		plain, err := base64.StdEncoding.DecodeString(v.(string))
+		return string(plain), err
+	},
+	"jsonencode": func(v any) (any, error) { return string(must(json.Marshal(v))), nil },
+	"jsondecode": func(v any) (any, error) {
+		if !json.Valid([]byte(v.(string))) {
+			return nil, errors.New("no JSON")
+		}
+		return parseJSON([]byte(v.(string))), nil
+	},
+	"wrap":   func(v any) (any, error) { return map[string]any{"all": v}, nil },
+	"unwrap": func(v any) (any, error) { return v.(map[string]any)["all"], nil },
 }
 
 // of builds a schema from texts for attr, and from attributes.

@@ -10,24 +10,24 @@ import (
 const unpaired = -1
 
 // pair returns, for each of ys, the index of the element of xs that is like it.
-func (l likeness) pair(a *Attribute, xs, ys []tftypes.Value) []int {
+func (l comparison) pair(a *Attribute, xs, ys []tftypes.Value) []int {
 	return l.pairMore(a, xs, ys, slices.Repeat([]int{unpaired}, len(ys)))
 }
 
 // pairClosest is pair for values that are then taken from the partner. A set has no order to go by,
 // so where several elements are alike, those that are the same in all that a read shows go together.
-func (l likeness) pairClosest(a *Attribute, held, remote []tftypes.Value) []int {
+func (l comparison) pairClosest(a *Attribute, held, remote []tftypes.Value) []int {
 	if a.shape != shapeSet {
 		return l.pair(a, held, remote)
 	}
-	return l.pairMore(a, held, remote, likeness{excused: unobservable}.pair(a, held, remote))
+	return l.pairMore(a, held, remote, comparison{ignores: unobservable}.pair(a, held, remote))
 }
 
 // pairMore finds partners for the elements that have none yet.
 //
 // Taking the first that fits is not enough: {port = 80} fits an element that {port = 80, host = "a"}
 // needs. So this finds a largest matching, by augmenting paths, starting from equal indexes.
-func (l likeness) pairMore(a *Attribute, xs, ys []tftypes.Value, partner []int) []int {
+func (l comparison) pairMore(a *Attribute, xs, ys []tftypes.Value, partner []int) []int {
 	owner := inverse(partner, len(xs))
 	for i := range min(len(xs), len(ys)) {
 		if partner[i] == unpaired && owner[i] == unpaired && l.holds(a.element(i), xs[i], ys[i]) {

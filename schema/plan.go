@@ -36,9 +36,9 @@ func (s *Schema) NeedsWrite(prior, planned tftypes.Value) bool {
 	return !planned.IsFullyKnown() || !needsNoWrite.holds(s.root, prior, planned)
 }
 
-// needsNoWrite compares a prior value with a wanted one. What forces replacement is excused here,
+// needsNoWrite compares a prior value with a wanted one. What forces replacement is ignored here,
 // because no update can change it.
-var needsNoWrite = likeness{excused: func(a *Attribute, prior, wanted tftypes.Value) bool {
+var needsNoWrite = comparison{ignores: func(a *Attribute, prior, wanted tftypes.Value) bool {
 	return leftToProvider(a, wanted) || a.Local && !a.versions || a.ForcesReplacement
 }}
 
@@ -162,9 +162,9 @@ func (p planner) sameElements(a *Attribute, priors, wanted []tftypes.Value) []in
 // whatever the unknowns turn out to be. The plan at apply must find the same pairs, and two elements
 // that took after the same prior one would become one.
 func beyondDoubt(element *Attribute, priors, wanted []tftypes.Value, partner []int) []int {
-	possible := likeness{nullIsEmpty: true, excused: func(a *Attribute, prior, want tftypes.Value) bool {
+	possible := comparison{nullIsEmpty: true, ignores: func(a *Attribute, prior, want tftypes.Value) bool {
 		mayShrink := a.shape == shapeSet && !want.IsFullyKnown()
-		return !want.IsKnown() || mayShrink || sameElement.excused(a, prior, want)
+		return !want.IsKnown() || mayShrink || sameElement.ignores(a, prior, want)
 	}}
 	suitors, choices := make([]int, len(priors)), make([]int, len(wanted))
 	for y, want := range wanted {
@@ -183,7 +183,7 @@ func beyondDoubt(element *Attribute, priors, wanted []tftypes.Value, partner []i
 	return partner
 }
 
-var sameElement = likeness{nullIsEmpty: true, excused: func(a *Attribute, _, wanted tftypes.Value) bool {
+var sameElement = comparison{nullIsEmpty: true, ignores: func(a *Attribute, _, wanted tftypes.Value) bool {
 	return leftToProvider(a, wanted) || a.Local
 }}
 

@@ -47,13 +47,13 @@ func (s *Schema) Reflects(prior, planned, remote tftypes.Value, memory Memory) b
 }
 
 // agreement compares a held value with the API's.
-func (m Memory) agreement() likeness {
-	return likeness{nullIsEmpty: true, excused: func(a *Attribute, held, remote tftypes.Value) bool {
+func (m Memory) agreement() comparison {
+	return comparison{nullIsEmpty: true, ignores: func(a *Attribute, held, remote tftypes.Value) bool {
 		return !a.settable() || unobservable(a, held, remote) || m.has(a, held, remote)
 	}}
 }
 
-var resemblance = likeness{nullIsEmpty: true, nullIsZero: true, excused: func(a *Attribute, held, remote tftypes.Value) bool {
+var resemblance = comparison{nullIsEmpty: true, nullIsZero: true, ignores: func(a *Attribute, held, remote tftypes.Value) bool {
 	return !a.settable() || unobservable(a, held, remote) || a.mayRewrite(held, remote) || leftToProvider(a, held)
 }}
 
@@ -75,7 +75,7 @@ func (a *Attribute) leftOutDefault(remote tftypes.Value) bool {
 
 type refresher struct {
 	memory    Memory
-	agreement likeness
+	agreement comparison
 }
 
 func (r refresher) value(a *Attribute, prior, remote tftypes.Value) tftypes.Value {

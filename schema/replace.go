@@ -15,7 +15,7 @@ import (
 // prior and the planned state, and prints "# forces replacement" there. An unknown differs.
 func (s *Schema) replacements(prior, wanted tftypes.Value, memory Memory) ([]*tftypes.AttributePath, error) {
 	r := &replacer{memory: memory}
-	r.same = likeness{excused: r.excused, inRemoved: unseenInRemoved, nullIsEmpty: true, nullIsZero: memory.Imported}
+	r.same = comparison{ignores: r.ignores, inRemoved: unseenInRemoved, nullIsEmpty: true, nullIsZero: memory.Imported}
 	priors, wants := Members(prior), Members(wanted)
 	for _, a := range s.root.children {
 		switch {
@@ -33,12 +33,12 @@ func (s *Schema) replacements(prior, wanted tftypes.Value, memory Memory) ([]*tf
 
 type replacer struct {
 	memory Memory
-	same   likeness
+	same   comparison
 	paths  []*tftypes.AttributePath
 	doubts []error
 }
 
-func (r *replacer) excused(a *Attribute, prior, wanted tftypes.Value) bool {
+func (r *replacer) ignores(a *Attribute, prior, wanted tftypes.Value) bool {
 	neverSeen := r.memory.Imported && prior.IsNull() && (a.neverRead() || a.InPath)
 	return !a.forcing && !a.hasForcing || leftToProvider(a, wanted) || neverSeen
 }
@@ -51,7 +51,7 @@ func unseenInRemoved(a *Attribute, _, _ tftypes.Value) bool {
 
 func (r *replacer) walk(a *Attribute, prior, wanted tftypes.Value, path *tftypes.AttributePath) {
 	switch {
-	case r.excused(a, prior, wanted):
+	case r.ignores(a, prior, wanted):
 	case a.ForcesReplacement || !wanted.IsKnown():
 		if !r.same.holds(a, prior, wanted) {
 			r.force(a, prior, wanted, path)

@@ -65,7 +65,7 @@ type node struct {
 	// These hold for an attribute when they hold for one that encloses it.
 	readOnly, secret, forcing, rewritten, lenient bool
 	// These hold for an attribute when they hold for one inside it.
-	hasComputed, hasDefault, hasForcing bool
+	hasComputed, hasDefault, hasForcing, hasSecret, hasToAPI bool
 }
 
 func compile(declared, parent *Attribute) *Attribute {
@@ -84,16 +84,18 @@ func compile(declared, parent *Attribute) *Attribute {
 		secret:    parent.secret || a.Sensitive || a.WriteOnly,
 		forcing:   parent.forcing || a.ForcesReplacement,
 		rewritten: parent.rewritten || a.Normalized,
-		lenient:   parent.lenient || a.Normalized || a.InPath || a.AnyScalar,
+		lenient:   parent.lenient || a.Normalized || a.InPath || a.AnyScalar || a.ToAPI != nil || a.FromAPI != nil,
 	}
 	a.shape, a.children = declaredChildren(&a)
-	a.hasForcing = a.ForcesReplacement
+	a.hasForcing, a.hasSecret, a.hasToAPI = a.ForcesReplacement, a.secret, a.ToAPI != nil
 	for i, child := range a.children {
 		child = compile(child, &a)
 		a.children[i] = child
 		a.hasComputed = a.hasComputed || child.Computed || child.hasComputed
 		a.hasDefault = a.hasDefault || child.Default != nil || child.hasDefault
 		a.hasForcing = a.hasForcing || child.hasForcing
+		a.hasSecret = a.hasSecret || child.hasSecret
+		a.hasToAPI = a.hasToAPI || child.hasToAPI
 	}
 	a.typ = valueType(&a)
 	return &a

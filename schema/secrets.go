@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// Secrets lists the text of every sensitive or write-only string and number in the values, so that
-// it can be masked where an API echoes it.
+// Secrets lists the text of every sensitive or write-only string and number in the values, and what
+// ToAPI makes of them, so that they can be masked where an API echoes them.
 func (s *Schema) Secrets(values ...tftypes.Value) []string {
 	var texts []string
 	for _, v := range values {
@@ -18,8 +18,15 @@ func (s *Schema) Secrets(values ...tftypes.Value) []string {
 }
 
 func (a *Attribute) appendSecrets(texts []string, v tftypes.Value) []string {
+	if !a.hasSecret || !Known(v) {
+		return texts
+	}
+	if a.ToAPI != nil || a.secret && a.hasToAPI {
+		made := &conversions{} // a value that cannot be converted is never sent
+		encoder{conversions: made}.value(a, versions{planned: v, config: v}, nil)
+		texts = append(texts, made.derived...)
+	}
 	switch {
-	case !Known(v):
 	case a.secret:
 		return appendScalars(texts, ToJSON(v))
 	case a.shape == shapeObject:
@@ -34,6 +41,42 @@ func (a *Attribute) appendSecrets(texts []string, v tftypes.Value) []string {
 	case a.Nesting != "":
 		for _, element := range Elements(v) {
 			texts = a.element(0).appendSecrets(texts, element)
+		}
+	}
+	return texts
+}
+
+// SecretsIn lists the strings and numbers that a reply holds at sensitive or write-only fields, both
+// as they are and after FromAPI.
+func (s *Schema) SecretsIn(object map[string]any) []string {
+	return s.root.appendSecretsIn(nil, object)
+}
+
+func (a *Attribute) appendSecretsIn(texts []string, document any) []string {
+	if !a.hasSecret || document == nil {
+		return texts
+	}
+	converted, _ := a.fromAPI(document) // what cannot be read is masked as it is
+	if a.secret && a.FromAPI != nil {
+		texts = appendScalars(texts, converted)
+	}
+	if a.secret || converted == nil {
+		texts = appendScalars(texts, document)
+	}
+	object, _ := converted.(map[string]any)
+	elements, _ := converted.([]any)
+	switch {
+	case a.shape == shapeObject:
+		for _, m := range a.children {
+			inner, _ := m.ReadField.Get(object)
+			texts = m.appendSecretsIn(texts, inner)
+			if echo, _ := m.Field.Get(object); !slices.Equal(m.Field, m.ReadField) {
+				texts = m.appendSecretsIn(texts, echo)
+			}
+		}
+	case a.Nesting != "":
+		for _, element := range slices.AppendSeq(slices.Clip(elements), maps.Values(object)) {
+			texts = a.element(0).appendSecretsIn(texts, element)
 		}
 	}
 	return texts

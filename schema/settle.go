@@ -108,7 +108,7 @@ func (t *settler) collection(a *Attribute, remote tftypes.Value, aligned bool, s
 // The next refresh normally shows the API's value as drift. It must not where the difference is
 // expected, nor where the drift would plan a replacement, because the new object would differ too.
 func (t *settler) compare(a *Attribute, kept, remote tftypes.Value) {
-	same := likeness{nullIsEmpty: true, excused: func(inner *Attribute, held, remote tftypes.Value) bool {
+	same := comparison{nullIsEmpty: true, ignores: func(inner *Attribute, held, remote tftypes.Value) bool {
 		return unobservable(inner, held, remote) || a.settable() && !inner.settable()
 	}}
 	if same.holds(a, kept, remote) {

@@ -65,6 +65,7 @@ func Reported(attributes []*Attribute, inCollection bool) []*Attribute {
 			Name: a.Name, Description: a.Description, Computed: true, Sensitive: a.Sensitive,
 			Type: a.Type, Nesting: a.Nesting, Attributes: Reported(a.Attributes, inCollection),
 			Field: a.Field, ReadField: a.ReadField, Normalized: a.Normalized, InPath: a.InPath, AnyScalar: a.AnyScalar,
+			ToAPI: a.ToAPI, FromAPI: a.FromAPI, NotOnCreate: a.NotOnCreate, NotOnUpdate: a.NotOnUpdate,
 		}
 		if inCollection && a.Nesting == "" && a.Type.Is(tftypes.DynamicPseudoType) {
 			r.Type, r.asJSON = tftypes.String, true
