@@ -94,11 +94,13 @@ func (s *Server) ValidateProviderConfig(ctx context.Context, req *tfprotov6.Vali
 // ConfigureProvider starts a run. It makes no request, and succeeds with a block that is not known
 // yet: creates can still be planned, and whatever needs the API says why it cannot have it.
 func (s *Server) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
-	return &tfprotov6.ConfigureProviderResponse{Diagnostics: s.answer(ctx, func() error {
+	var warnings []*schema.Problem
+	failures := s.answer(ctx, func() error {
 		config, err := decode(s.settings, req.Config)
 		if err != nil {
 			return err
 		}
+		warnings = settingsWarnings(config)
 		if !config.IsFullyKnown() {
 			s.current.start(s.kinds, nil, notKnownYet(config))
 			return nil
@@ -106,7 +108,8 @@ func (s *Server) ConfigureProvider(ctx context.Context, req *tfprotov6.Configure
 		client, err := newClient(s.provider, config, "terraform-provider-"+s.provider.LocalName()+"/"+s.version+" Terraform/"+req.TerraformVersion)
 		s.current.start(s.kinds, client, err)
 		return err
-	})}, nil
+	})
+	return &tfprotov6.ConfigureProviderResponse{Diagnostics: append(s.warningDiagnostics(warnings), failures...)}, nil
 }
 
 // StopProvider is Ctrl-C. Terraform then waits for the RPCs under way, and saves what they return.

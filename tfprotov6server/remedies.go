@@ -1,20 +1,35 @@
 package tfprotov6server
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
+	"slices"
+	"strings"
 
 	"terraform-provider-custom/apiclient"
 	"terraform-provider-custom/items"
 )
 
+const (
+	rateLimitRemedy        = "Set requests_per_second to stay within the API's limit, or raise max_retries."
+	proxyCredentialsRemedy = "Put the proxy's credentials into HTTP_PROXY or HTTPS_PROXY, or name the API's host in NO_PROXY."
+)
+
 // remedy says what to do about a failed request, in terms of the provider block.
 func remedy(p items.Provider, err error) string {
 	if refusal, ok := errors.AsType[*apiclient.StatusError](err); ok {
+		if request, ok := errors.AsType[*apiclient.RequestError](err); ok && refusal.Status == http.StatusMethodNotAllowed {
+			return methodRemedy(request, refusal.Reply.Header)
+		}
 		return statusRemedy(p, refusal)
+	}
+	if failure, ok := errors.AsType[*apiclient.TokenError](err); ok {
+		return signInRemedy(p, failure)
 	}
 	if redirect, ok := errors.AsType[*apiclient.RedirectError](err); ok {
 		if redirect.OtherOrigin {
@@ -23,8 +38,12 @@ func remedy(p items.Provider, err error) string {
 		return "A write follows only a 307 or 308, because any other redirect would turn it into a GET. Correct api_url, or the path, to where the API points."
 	}
 	switch {
-	case is[*apiclient.TokenError](err):
-		return "Check token_url, client_id, client_secret and scopes in oauth2."
+	case is[*apiclient.ExpiredError](err):
+		return "Check that expired_when, in the login block of the kind files, holds only for a session that has ended, and that the login gives a session that the API accepts."
+	case is[*apiclient.EncodingError](err):
+		return "JSON has to be UTF-8. Correct that text at the API, or have the API name its charset. If the API takes a PATCH, a kind can send only its own fields."
+	case is[*apiclient.RateLimitError](err):
+		return rateLimitRemedy
 	case is[*apiclient.TimeoutError](err):
 		return "If the API is only slow, raise request_timeout."
 	case is[*apiclient.RetryAfterError](err):
@@ -49,24 +68,76 @@ func statusRemedy(p items.Provider, refusal *apiclient.StatusError) string {
 		}
 		return "The API does not accept the credentials. Check that api_token (or " + p.TokenVariable() + ", headers, basic_auth or oauth2) is right for this api_url, and has not expired."
 	case http.StatusProxyAuthRequired:
-		return "Put the proxy's credentials into HTTP_PROXY or HTTPS_PROXY, or name the API's host in NO_PROXY."
-	case http.StatusMethodNotAllowed:
-		return `The API has this path, but not with this method. A kind file can name another, as in update { method = "PATCH" }.`
+		return proxyCredentialsRemedy
 	case http.StatusNotFound:
 		return "Check api_url and its path prefix, and that whatever the path names exists."
 	case http.StatusTooManyRequests:
-		return "Set requests_per_second to stay within the API's limit, or raise max_retries."
+		return rateLimitRemedy
 	}
 	return ""
 }
 
+func signInRemedy(p items.Provider, failure *apiclient.TokenError) string {
+	cause := failure.Failure
+	switch {
+	case apiclient.IsRateLimit(failure):
+		return rateLimitRemedy
+	case apiclient.IsTLS(cause), is[*apiclient.ProxyError](cause), failure.Login && (is[*apiclient.NetworkError](cause) || is[*apiclient.TimeoutError](cause)):
+		return remedy(p, cause)
+	case !failure.Login:
+		return "Check token_url, client_id, client_secret and scopes in oauth2, and its username, password and params if it has them."
+	case slices.Contains([]int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusUnprocessableEntity}, apiclient.StatusOf(cause)):
+		return "Check the username and password in basic_auth. If they are right, compare the login block of the kind files with what the API wants."
+	}
+	return "Check api_url, and the username and password in basic_auth. If they are right, compare the login block of the kind files with what the API wants."
+}
+
+// likelyMethods are those that APIs use for each block of a kind, the most likely first.
+var likelyMethods = map[string][]string{
+	"create": {http.MethodPost, http.MethodPut},
+	"read":   {http.MethodGet, http.MethodPost},
+	"list":   {http.MethodGet, http.MethodPost},
+	"update": {http.MethodPatch, http.MethodPut, http.MethodPost},
+	"delete": {http.MethodDelete, http.MethodPost},
+}
+
+// methodRemedy answers a 405. Of the reply's Allow it shows only HTTP's own methods, since nothing has masked it.
+func methodRemedy(request *apiclient.RequestError, header http.Header) string {
+	byMethod := map[string]string{http.MethodPost: "create", http.MethodPut: "update", http.MethodPatch: "update", http.MethodDelete: "delete"}
+	block := cmp.Or(request.Operation, byMethod[request.Method], "read")
+	known := []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodOptions}
+	allowed := strings.Fields(strings.ReplaceAll(strings.ToUpper(strings.Join(header.Values("Allow"), ",")), ",", " "))
+	allowed = slices.DeleteFunc(allowed, func(method string) bool { return !slices.Contains(known, method) })
+
+	text := "The API has this path, but not with this method."
+	if len(allowed) > 0 {
+		text += " It allows " + strings.Join(allowed, ", ") + "."
+	}
+	text += " A kind's " + block + " block can name another method or path"
+	for _, method := range likelyMethods[block] {
+		if method != request.Method && (len(allowed) == 0 || slices.Contains(allowed, method)) {
+			return text + fmt.Sprintf(", as in %s { method = %q }.", block, method)
+		}
+	}
+	if block == "create" || block == "list" {
+		return text + "."
+	}
+	return text + fmt.Sprintf(". If the API has no way to %s, say so with %[1]s { skip = true }.", block)
+}
+
 func networkRemedy(err error) string {
+	if proxy, ok := errors.AsType[*apiclient.ProxyError](err); ok {
+		if proxy.Status == http.StatusProxyAuthRequired {
+			return proxyCredentialsRemedy
+		}
+		return "The proxy does not connect to the API. Check the host in api_url, and HTTPS_PROXY; or name the API's host in NO_PROXY."
+	}
 	operation, _ := errors.AsType[*net.OpError](err)
 	switch {
 	case is[x509.UnknownAuthorityError](err):
 		return "The API's certificate is not signed by an authority that this machine trusts. Give that authority's certificate in tls.ca_pem."
 	case is[*tls.CertificateVerificationError](err):
-		return "The API's certificate does not hold for this host at this time. Use a host name in api_url that the certificate has, or renew it; tls.ca_pem adds an authority."
+		return "The API's certificate does not hold for this host at this time. Use a host name that the certificate has, in api_url or tls.server_name, or renew it; tls.ca_pem adds an authority."
 	case is[tls.RecordHeaderError](err):
 		return `The server does not speak TLS. If that is as intended, start api_url with "http://".`
 	case apiclient.IsTLS(err):

@@ -1,12 +1,10 @@
 package tfprotov6server
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
-	"math/big"
 	"net/http"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -17,80 +15,60 @@ import (
 	"terraform-provider-custom/schema"
 )
 
-// ProviderSchema is the provider block of local/custom.
-var ProviderSchema = SettingsSchema(items.Provider{})
-
-// SettingsSchema is a provider's block. Nothing in it is required, because Terraform would then ask
-// for a value that the environment gives. Only its descriptions differ between providers.
-func SettingsSchema(p items.Provider) *schema.Schema {
-	return schema.New("Manages the objects of a JSON REST API.", append([]*schema.Attribute{{
-		Name: "api_url", Type: tftypes.String, Optional: true,
-		Description: "The API's address, perhaps with a path prefix. This or `" + p.URLVariable() + "` is needed.",
-	}, {
-		Name: "api_token", Type: tftypes.String, Optional: true, Sensitive: true,
-		Description: "Sent as `Authorization: Bearer`. The default is `" + p.TokenVariable() + "`, unless the block sets that header in another way.",
-	}}, commonSettings...)...)
-}
-
-var commonSettings = []*schema.Attribute{{
-	Name: "headers", Type: tftypes.Map{ElementType: tftypes.String}, Optional: true, Sensitive: true,
-	Description: "Sent with every request, for API keys and other schemes.",
-}, {
-	Name: "basic_auth", Nesting: schema.Single, Optional: true, Description: "HTTP basic authentication.",
-	Attributes: []*schema.Attribute{
-		{Name: "username", Type: tftypes.String, Required: true, Description: "The user's name."},
-		{Name: "password", Type: tftypes.String, Required: true, Sensitive: true, Description: "The user's password."},
-	},
-}, {
-	Name: "oauth2", Nesting: schema.Single, Optional: true,
-	Description: "The client credentials grant. A token is renewed when it expires, or when the API refuses it.",
-	Attributes: []*schema.Attribute{
-		{Name: "token_url", Type: tftypes.String, Required: true, Description: "Where tokens come from."},
-		{Name: "client_id", Type: tftypes.String, Required: true, Description: "The client's id."},
-		{Name: "client_secret", Type: tftypes.String, Required: true, Sensitive: true, Description: "The client's secret."},
-		{Name: "scopes", Type: tftypes.List{ElementType: tftypes.String}, Optional: true, Description: "The scopes to ask for."},
-	},
-}, {
-	Name: "tls", Nesting: schema.Single, Optional: true, Description: "Certificates, each as PEM text.",
-	Attributes: []*schema.Attribute{
-		{Name: "ca_pem", Type: tftypes.String, Optional: true, Description: "Authorities to trust besides the system's."},
-		{Name: "client_cert_pem", Type: tftypes.String, Optional: true, Description: "A client certificate."},
-		{Name: "client_key_pem", Type: tftypes.String, Optional: true, Sensitive: true, Description: "Its private key."},
-	},
-}, {
-	Name: "request_timeout", Type: tftypes.String, Optional: true,
-	Description: fmt.Sprintf("How long one attempt may take. The default is `%q`.", apiclient.DefaultTimeout),
-}, {
-	Name: "max_retries", Type: tftypes.Number, Optional: true, Min: big.NewFloat(0), Max: big.NewFloat(100),
-	Description: fmt.Sprintf("Attempts after the first, where another is safe. The default is %d.", apiclient.DefaultMaxRetries),
-}, {
-	Name: "requests_per_second", Type: tftypes.Number, Optional: true,
-	Description: "The pace of all requests together. By default there is no limit.",
-}}
-
 // settings reads the provider block, in which an unknown value counts as none.
 func settings(block tftypes.Value) (apiclient.Config, error) {
 	text := func(object tftypes.Value, name string) string { return schema.Text(schema.Get(object, name)) }
 	tls := schema.Get(block, "tls")
 	config := apiclient.Config{
 		URL: text(block, "api_url"), Token: text(block, "api_token"), Headers: map[string]string{},
-		TLS: apiclient.TLS{CAPEM: text(tls, "ca_pem"), ClientCertPEM: text(tls, "client_cert_pem"), ClientKeyPEM: text(tls, "client_key_pem")},
+		TLS: apiclient.TLS{
+			CAPEM: text(tls, "ca_pem"), ClientCertPEM: text(tls, "client_cert_pem"), ClientKeyPEM: text(tls, "client_key_pem"),
+			ServerName: text(tls, "server_name"), InsecureSkipVerify: skipsVerification(block),
+		},
 	}
-	for name, value := range schema.Members(schema.Get(block, "headers")) {
-		if schema.Known(value) {
-			config.Headers[http.CanonicalHeaderKey(name)] = schema.Text(value)
-		}
+	for name, value := range knownTexts(schema.Get(block, "headers")) {
+		config.Headers[http.CanonicalHeaderKey(name)] = value
 	}
 	if basic := schema.Get(block, "basic_auth"); schema.Known(basic) {
 		config.BasicAuth = &apiclient.BasicAuth{Username: text(basic, "username"), Password: text(basic, "password")}
 	}
 	if oauth2 := schema.Get(block, "oauth2"); schema.Known(oauth2) {
-		config.OAuth2 = &apiclient.OAuth2{TokenURL: text(oauth2, "token_url"), ClientID: text(oauth2, "client_id"), ClientSecret: text(oauth2, "client_secret")}
+		config.OAuth2 = &apiclient.OAuth2{
+			TokenURL: text(oauth2, "token_url"), ClientID: text(oauth2, "client_id"), ClientSecret: text(oauth2, "client_secret"),
+			Username: text(oauth2, "username"), Password: text(oauth2, "password"),
+			Params: knownTexts(schema.Get(oauth2, "params")), AuthStyle: text(oauth2, "auth_style"),
+		}
 		for _, scope := range schema.Elements(schema.Get(oauth2, "scopes")) {
 			config.OAuth2.Scopes = append(config.OAuth2.Scopes, schema.Text(scope))
 		}
 	}
 	return config, readLimits(block, &config)
+}
+
+func knownTexts(entries tftypes.Value) map[string]string {
+	texts := map[string]string{}
+	for key, value := range schema.Members(entries) {
+		if schema.Known(value) {
+			texts[key] = schema.Text(value)
+		}
+	}
+	return texts
+}
+
+func skipsVerification(block tftypes.Value) bool {
+	return schema.True(schema.Get(schema.Get(block, "tls"), "insecure_skip_verify"))
+}
+
+func settingsWarnings(block tftypes.Value) []*schema.Problem {
+	if !skipsVerification(block) {
+		return nil
+	}
+	return []*schema.Problem{{
+		Path:    schema.PathTo("tls", "insecure_skip_verify"),
+		Summary: "The API's certificate is not checked",
+		Detail: "With insecure_skip_verify, anyone between here and the API can read the credentials and change the replies.\n\n" +
+			"To trust the API's own certificate, put it in tls.ca_pem instead. If it is for another name than the host of api_url, set tls.server_name too.",
+	}}
 }
 
 func readLimits(block tftypes.Value, config *apiclient.Config) error {
@@ -127,8 +105,8 @@ func newClient(p items.Provider, block tftypes.Value, userAgent string) (*apicli
 		return nil, err
 	}
 	config.UserAgent = userAgent
-	if config.BasicAuth == nil && config.OAuth2 == nil && config.Headers["Authorization"] == "" {
-		config.Token = cmp.Or(config.Token, os.Getenv(p.TokenVariable()))
+	if config.Token == "" && !config.SetsTokenHeader() && !isAnotherAPI(config, os.Getenv(p.URLVariable())) {
+		config.Token = os.Getenv(p.TokenVariable())
 	}
 	if config.URL == "" {
 		if config.URL = os.Getenv(p.URLVariable()); config.URL == "" {
@@ -140,6 +118,24 @@ func newClient(p items.Provider, block tftypes.Value, userAgent string) (*apicli
 	}
 	client, err := apiclient.New(config)
 	return client, invalidSetting(err)
+}
+
+// harmlessHeader is one that HTTP defines, and that is never a credential.
+var harmlessHeader = regexp.MustCompile(`^(Accept(-Charset|-Encoding|-Language)?|Content-(Language|Type)|Cache-Control|User-Agent)$`)
+
+// isAnotherAPI reports whether a block leads elsewhere than the environment does, with headers that
+// may be its own credentials. The environment's token is then not meant for it.
+func isAnotherAPI(config apiclient.Config, environmentURL string) bool {
+	asPrefix := func(url string) string { return strings.ToLower(strings.TrimRight(strings.TrimSpace(url), "/")) + "/" }
+	if config.URL == "" || environmentURL == "" || strings.HasPrefix(asPrefix(config.URL), asPrefix(environmentURL)) {
+		return false
+	}
+	for name := range config.Headers {
+		if !harmlessHeader.MatchString(name) {
+			return true
+		}
+	}
+	return false
 }
 
 func noAddress(p items.Provider) error {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strconv"
 	"time"
 
@@ -46,7 +47,11 @@ func openStore(path string) (*store, error) {
 		return nil, fmt.Errorf("data file %s: %w", path, err)
 	}
 	db.MaxBatchDelay = time.Millisecond // The default would add 10 ms to every write.
-	return &store{db: db}, nil
+	opened, err := os.Stat(path)
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return &store{db: db, opened: opened}, nil
 }
 
 func openFile(path string) (*bolt.DB, error) {
@@ -55,7 +60,15 @@ func openFile(path string) (*bolt.DB, error) {
 			return nil, err
 		}
 	}
-	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: lockTimeout})
+	path, err := filepath.Abs(path) // The store looks at it again later.
+	if err != nil {
+		return nil, err
+	}
+	var db *bolt.DB
+	err = surviveDamage(func() (err error) { // This reads the list of free pages.
+		db, err = bolt.Open(path, 0o600, &bolt.Options{Timeout: lockTimeout})
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +79,7 @@ func openFile(path string) (*bolt.DB, error) {
 }
 
 // inspect looks read-only first: opened for writing, bbolt may write to a file that is not
-// ours, and it crashes on one that was cut short.
+// ours, and it crashes on one that was cut short or is damaged.
 func inspect(path string, size int64) error {
 	db, err := bolt.Open(path, 0, &bolt.Options{ReadOnly: true, Timeout: lockTimeout})
 	if errors.Is(err, bolterrors.ErrInvalid) || errors.Is(err, bolterrors.ErrVersionMismatch) {
@@ -79,7 +92,12 @@ func inspect(path string, size int64) error {
 		if size < tx.Size() {
 			return fmt.Errorf("it was cut short, to %d of %d bytes: restore it, or use another path", size, tx.Size())
 		}
-		return checkFormat(tx)
+		return surviveDamage(func() error {
+			if err := checkFormat(tx); err != nil {
+				return err
+			}
+			return checkPages(tx)
+		})
 	})
 	return errors.Join(err, db.Close())
 }

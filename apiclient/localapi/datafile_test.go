@@ -1,6 +1,9 @@
 package localapi
 
 import (
+	"bytes"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -85,4 +88,61 @@ func TestUnusablePaths(t *testing.T) {
 	assert.ErrorContains(t, err, "path of the data file is empty")
 	_, err = Open(Options{Path: filepath.Join(t.TempDir(), "absent", "api.db")})
 	assert.ErrorIs(t, err, os.ErrNotExist)
+}
+
+// Each page is in use, and must be missed, or is free, and then every item must still be there.
+func TestAFileWithZeroedPages(t *testing.T) {
+	path, size := tempPath(t), os.Getpagesize()
+	a := open(t, Options{Path: path})
+	for i := range 30 {
+		a.create(fmt.Sprintf(`{"name": "item-%d", "description": "%s"}`, i, strings.Repeat("x", 200)))
+	}
+	whole, items := readFile(t, path), a.do("GET", "/items", "").Body.String()
+
+	refused := 0
+	for page := range len(whole)/size + 1 {
+		data := bytes.Clone(whole)
+		if page*size < len(data) {
+			clear(data[page*size:][:size])
+		} else {
+			clear(data[2*size:])
+		}
+		path := tempFile(t, data)
+		server, err := Open(Options{Path: path})
+		if err != nil {
+			refused++
+			assert.ErrorContains(t, err, path+": it is damaged", page)
+			assert.Equal(t, data, readFile(t, path))
+			continue
+		}
+		require.NoError(t, server.Close())
+		assert.Equal(t, items, open(t, Options{Path: path}).do("GET", "/items", "").Body.String(), page)
+	}
+	assert.Greater(t, refused, 6)
+}
+
+func TestAFileThatIsDamagedWhileItIsServed(t *testing.T) {
+	path := tempPath(t)
+	a := open(t, Options{Path: path})
+	a.create(`{"name": "a"}`)
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	require.NoError(t, err)
+	_, err = file.WriteAt(make([]byte, len(readFile(t, path))-2*os.Getpagesize()), int64(2*os.Getpagesize()))
+	require.NoError(t, errors.Join(err, file.Close()))
+
+	assert.Contains(t, a.do("GET", "/items", "").problem(500).Detail, "damaged")
+	assert.Contains(t, a.do("POST", "/items", `{"name": "b"}`).problem(500).Detail, "damaged")
+}
+
+func TestNoWriteIsAcknowledgedOnceTheFileIsGone(t *testing.T) {
+	path := tempPath(t)
+	a := open(t, Options{Path: path})
+	a.create(`{"name": "a"}`)
+	copied := readFile(t, path)
+
+	require.NoError(t, os.Remove(path))
+	assert.Contains(t, a.do("POST", "/items", `{"name": "b"}`).problem(500).Detail, path+" was deleted")
+	require.NoError(t, os.WriteFile(path, copied, 0o600))
+	a.do("POST", "/items", `{"name": "b"}`).problem(500)
+	assert.Len(t, a.page("").Items, 1)
 }

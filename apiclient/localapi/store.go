@@ -3,8 +3,10 @@ package localapi
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"slices"
 	"strconv"
 
@@ -12,19 +14,44 @@ import (
 )
 
 // store is the open data file.
-type store struct{ db *bolt.DB }
+type store struct {
+	db *bolt.DB
+	// opened is the file that was at the path then.
+	opened os.FileInfo
+}
 
 // txn reads and writes items, and keeps the indexes in step with them.
 type txn struct{ *bolt.Tx }
 
 func (s *store) read(fn func(txn) error) error {
-	return s.db.View(func(tx *bolt.Tx) error { return fn(txn{tx}) })
+	return s.db.View(surviving(fn))
 }
 
 // write returns once the change is on disk. If fn fails, nothing changes. Writes that come
 // together share one sync, at the price that fn may run more than once.
 func (s *store) write(fn func(txn) error) error {
-	return s.db.Batch(func(tx *bolt.Tx) error { return fn(txn{tx}) })
+	// The first look keeps the change from showing in reads. The second covers a removal meanwhile.
+	if err := s.stillInPlace(); err != nil {
+		return err
+	}
+	if err := s.db.Batch(surviving(fn)); err != nil {
+		return err
+	}
+	return s.stillInPlace()
+}
+
+func surviving(fn func(txn) error) func(*bolt.Tx) error {
+	return func(tx *bolt.Tx) error { return surviveDamage(func() error { return fn(txn{tx}) }) }
+}
+
+// stillInPlace fails if the file was deleted or replaced. It can still be written then, but the next
+// start would not find what was written.
+func (s *store) stillInPlace() error {
+	now, err := os.Stat(s.db.Path())
+	if errors.Is(err, os.ErrNotExist) || err == nil && !os.SameFile(now, s.opened) {
+		return fmt.Errorf("%s was deleted, moved or replaced, so a write would be lost: start the server again", s.db.Path())
+	}
+	return err
 }
 
 func (t txn) exists(id string) bool { return t.Bucket(itemsBucket).Get([]byte(id)) != nil }

@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -67,18 +66,13 @@ func (w Workspace) Start(args ...string) (*Process, error) {
 	p.cmd.Dir, p.cmd.Env = w.Dir, w.Env
 	p.cmd.Stdout, p.cmd.Stderr = &p.stdout, &p.stderr
 	// A process group of its own lets signals reach the plugin too, as a terminal's do.
-	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	p.cmd.SysProcAttr = ownProcessGroup()
 	p.cmd.Cancel = func() error { return p.Signal(syscall.SIGKILL) }
 	if err := p.cmd.Start(); err != nil {
 		p.cancel()
 		return nil, err
 	}
 	return p, nil
-}
-
-// Signal signals the CLI and its plugins. SIGINT is what Ctrl-C does.
-func (p *Process) Signal(signal syscall.Signal) error {
-	return syscall.Kill(-p.cmd.Process.Pid, signal)
 }
 
 // Wait waits for the command. A failing command is a Result like any other; the error is for
@@ -94,15 +88,6 @@ func (p *Process) Wait() (Result, error) {
 		return result, err
 	}
 	return result, errors.Join(Blame(result.Stdout+result.Stderr), Races(p.home))
-}
-
-// PeakMemory is the most bytes that a process, or a child that it waited for, held.
-func PeakMemory(ended *os.ProcessState) int64 {
-	peak := ended.SysUsage().(*syscall.Rusage).Maxrss
-	if runtime.GOOS == "darwin" {
-		return peak
-	}
-	return peak << 10
 }
 
 var blame = regexp.MustCompile(`(?i)bug in the provider|Provider (produced|returned invalid)|` +

@@ -1,0 +1,45 @@
+package tfprotov6server
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/items"
+)
+
+func TestTheRemedyForA405NamesTheRightBlock(t *testing.T) {
+	for _, c := range []struct{ operation, method, allow, want string }{
+		{"", "DELETE", "GET, put", "It allows GET, PUT. A kind's delete block can name another method or path. If the API has no way to delete, say so with delete { skip = true }."},
+		{"", "DELETE", "GET,POST,hunter2", `It allows GET, POST. A kind's delete block can name another method or path, as in delete { method = "POST" }.`},
+		{"", "PUT", "", `update { method = "PATCH" }`},
+		{"update", "PATCH", "PUT", `update { method = "PUT" }`},
+		{"create", "PUT", "POST", `create { method = "POST" }`},
+		{"list", "GET", "DELETE", "A kind's list block can name another method or path."},
+	} {
+		refusal := &apiclient.StatusError{Status: 405, Reply: &apiclient.Response{Header: http.Header{"Allow": {c.allow}}}}
+		assert.Contains(t, remedy(items.Provider{}, &apiclient.RequestError{Method: c.method, Operation: c.operation, Err: refusal}), c.want)
+	}
+}
+
+func TestRemediesNameTheSettingAtFault(t *testing.T) {
+	tunnel := func(status int) error { return &apiclient.NetworkError{Err: &apiclient.ProxyError{Status: status}} }
+	for _, c := range []struct {
+		err  error
+		want string
+	}{
+		{tunnel(407), "credentials into HTTP_PROXY or HTTPS_PROXY"},
+		{tunnel(403), "HTTPS_PROXY"},
+		{&apiclient.TokenError{Failure: tunnel(407)}, "HTTPS_PROXY"},
+		{&apiclient.TokenError{}, "in oauth2"},
+		{&apiclient.TokenError{Login: true, Failure: &apiclient.StatusError{Status: 400}}, "password in basic_auth"},
+		{&apiclient.TokenError{Login: true, Failure: &apiclient.TimeoutError{}}, "request_timeout"},
+		{&apiclient.ExpiredError{}, "expired_when"},
+		{&apiclient.RateLimitError{}, "requests_per_second"},
+		{&apiclient.EncodingError{}, "UTF-8"},
+	} {
+		assert.Contains(t, remedy(items.Provider{}, &apiclient.RequestError{Err: c.err}), c.want)
+	}
+}

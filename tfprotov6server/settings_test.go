@@ -1,0 +1,60 @@
+package tfprotov6server
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/items"
+)
+
+// clientFor configures a client from a provider block in JSON.
+func clientFor(t *testing.T, p items.Provider, block string) *apiclient.Client {
+	t.Helper()
+	value, err := decode(ProviderSchema, wireOf(t, ProviderSchema, block))
+	require.NoError(t, err)
+	client, err := newClient(p, value, "test")
+	require.NoError(t, err)
+	return client
+}
+
+// echoHeader starts an API that answers with the value of a request's header, and returns its URL.
+func echoHeader(t *testing.T, name string) string {
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = fmt.Fprint(w, r.Header.Get(name)) }))
+	t.Cleanup(api.Close)
+	return api.URL
+}
+
+func echoOf(t *testing.T, client *apiclient.Client) string {
+	t.Helper()
+	reply, err := client.Do(t.Context(), apiclient.Request{Method: http.MethodGet, Path: "/"})
+	require.NoError(t, err)
+	return string(reply.Body)
+}
+
+func TestTheEnvironmentsTokenStaysAwayFromAnotherAPIWithItsOwnKey(t *testing.T) {
+	ours, other := echoHeader(t, "Authorization"), echoHeader(t, "Authorization")
+	t.Setenv("CUSTOM_API_TOKEN", "t0ken")
+	for _, c := range []struct {
+		environment, block string
+		sent               bool
+	}{
+		{ours, `{"api_url": "OTHER", "headers": {"X-Api-Key": "k"}}`, false},
+		{ours + "/v1", `{"api_url": "OURS/v10", "headers": {"X-Api-Key": "k"}}`, false},
+		{ours, `{"api_url": "OTHER"}`, true},
+		{ours, `{"api_url": "OTHER", "headers": {"accept": "*/*"}}`, true},
+		{ours, `{"headers": {"X-Tenant": "a"}}`, true},
+		{ours + "/", `{"api_url": "OURS/v1", "headers": {"X-Tenant": "a"}}`, true},
+		{"", `{"api_url": "OTHER", "headers": {"X-Tenant": "a"}}`, true},
+	} {
+		t.Setenv("CUSTOM_API_URL", c.environment)
+		client := clientFor(t, items.Provider{}, strings.NewReplacer("OURS", ours, "OTHER", other).Replace(c.block))
+		assert.Equal(t, c.sent, echoOf(t, client) == "Bearer t0ken", c)
+	}
+}
