@@ -1,5 +1,6 @@
-// Command bench is `make bench`. It times the real CLI on many objects, for custom_item, for its twin
-// on the plugin framework, and for terraform_data, which has no plugin and no network.
+// Command bench is `make bench`. It times the real CLI, and prints the tables of docs/guides/performance.md.
+//
+// Each file with a part of the benchmark adds it to parts in its init.
 package main
 
 import (
@@ -7,20 +8,32 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"terraform-provider-custom/cmd/internal/tfcli"
 )
 
 var (
-	objects = flag.Int("objects", 1000, "objects in each configuration")
-	rounds  = flag.Int("rounds", 3, "rounds of create, plans and destroy")
-	plans   = flag.Int("plans", 3, "plans in each round, at each latency")
-	large   = flag.Int("large", 10000, "objects in the large plan, or 0 for none")
-	keep    = flag.Bool("keep", false, "keep the working directory")
+	only   = flag.String("only", "", "the parts to run, joined by commas (default: all)")
+	rounds = flag.Int("rounds", 5, "runs of each quick step; slow steps have fewer")
+	update = flag.Bool("update", false, "also write the tables into "+guide)
+	keep   = flag.Bool("keep", false, "keep the working directory")
 )
+
+// parts run in the order of their names. Each adds rows and targets to the report.
+var parts = map[string]func(*bench) error{}
+
+type bench struct {
+	cli tfcli.CLI
+	dir string
+	report
+	// open has the modules of the part that is running.
+	open []*module
+}
 
 func main() {
 	log.SetFlags(0)
@@ -35,6 +48,10 @@ func main() {
 }
 
 func run() (err error) {
+	chosen, err := chosenParts()
+	if err != nil {
+		return err
+	}
 	clis, err := tfcli.All()
 	if err != nil {
 		return err
@@ -48,89 +65,65 @@ func run() (err error) {
 	} else {
 		defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	}
-	b := &bench{cli: clis[0], dir: dir, samples: samples{}}
-	if err := b.installPlugins(); err != nil {
-		return err
+	b, start := &bench{cli: clis[0], dir: dir}, time.Now()
+	for _, name := range chosen { // One that fails does not cost the figures of the others.
+		log.Printf("== %s, at %.0f s", name, time.Since(start).Seconds())
+		err = errors.Join(err, parts[name](b), b.closeModules())
 	}
-	if err := b.compare(); err != nil {
-		return err
-	}
-	if *large > 0 {
-		if err := b.scale(); err != nil {
-			return err
-		}
-	}
-	fmt.Printf("%s, %d objects, medians\n\n", b.cli, *objects)
-	return b.samples.report(os.Stdout)
-}
-
-type bench struct {
-	cli     tfcli.CLI
-	dir     string
-	samples samples
-}
-
-// step is one command, in a row of the report.
-type step struct {
-	name    string
-	latency time.Duration
-	args    []string
-}
-
-var (
-	create    = step{"create", 0, []string{"apply"}}
-	plan      = step{"plan", 0, []string{"plan", "-detailed-exitcode"}}
-	slowPlan  = step{"plan at 50 ms", 50 * time.Millisecond, plan.args}
-	largePlan = step{"large plan", 0, plan.args}
-	destroy   = step{"destroy", 0, []string{"destroy"}}
-)
-
-// compare gives each step to the three in turn, with another first each time, so that a change in
-// the machine's load falls on all alike.
-func (b *bench) compare() (err error) {
-	var modules []*module
-	for _, s := range subjects {
-		m, opening := b.open(s, *objects)
-		if opening != nil {
-			return opening
-		}
-		defer func() { err = errors.Join(err, m.close()) }()
-		modules = append(modules, m)
-	}
-	round := slices.Concat([]step{create}, slices.Repeat([]step{plan, slowPlan}, *plans), []step{destroy})
-	for i, next := range slices.Repeat(round, *rounds) {
-		for turn := range modules {
-			if err := b.time(modules[(i+turn)%len(modules)], next); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (b *bench) scale() (err error) {
-	m, err := b.open(custom, *large)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, m.close()) }()
-	if err := m.fill(); err != nil {
-		return err
-	}
-	for range *rounds {
-		if err := b.time(m, largePlan); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (b *bench) time(m *module, next step) error {
-	taken, err := m.run(next)
-	if err == nil {
-		log.Printf("%-14s %-15s %6.2f s", next.name, m.resourceType, taken.wall)
-		at := row{next.name, m.resourceType}
-		b.samples[at] = append(b.samples[at], taken)
+	text := b.markdown(b.cli)
+	fmt.Print(text)
+	if *update && err == nil {
+		return updateGuide(text)
 	}
 	return err
+}
+
+func chosenParts() ([]string, error) {
+	all := slices.Sorted(maps.Keys(parts))
+	switch {
+	case *rounds < 1:
+		return nil, errors.New("-rounds must be at least 1")
+	case *only == "":
+		return all, nil
+	case *update:
+		return nil, errors.New("-update needs all parts, so it cannot go with -only")
+	}
+	chosen := strings.Split(*only, ",")
+	for _, name := range chosen {
+		if parts[name] == nil {
+			return nil, fmt.Errorf("-only: %q is none of %s", name, strings.Join(all, ", "))
+		}
+	}
+	return chosen, nil
+}
+
+// fewer is the number of runs for a slow step.
+func fewer() int { return (*rounds + 1) / 2 }
+
+// step is a row of the report, and the way to take one sample of it.
+type step struct {
+	name string
+	take func() (sample, error)
+}
+
+// compare takes the steps in turn, with another first in each round, so that a change in the machine's
+// load falls on all alike. It adds their rows to the report, and returns their medians.
+func (b *bench) compare(rounds int, steps ...step) ([]sample, error) {
+	taken := make([][]sample, len(steps))
+	for round := range rounds {
+		for turn := range steps {
+			at := (round + turn) % len(steps)
+			next, err := steps[at].take()
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", steps[at].name, err)
+			}
+			log.Printf("%7.2f s  %s", next.wall, steps[at].name)
+			taken[at] = append(taken[at], next)
+		}
+	}
+	var medians []sample
+	for at, s := range steps {
+		medians = append(medians, b.row(s.name, taken[at]))
+	}
+	return medians, nil
 }

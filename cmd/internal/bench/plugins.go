@@ -1,99 +1,88 @@
 package main
 
 import (
-	"encoding/json"
+	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+	"google.golang.org/protobuf/proto"
+
 	"terraform-provider-custom/cmd/internal/tfcli"
+	"terraform-provider-custom/items"
+	"terraform-provider-custom/tfprotov6server"
 )
 
-// Terraform does not say what a plugin used. So each is started through this program, which waits
-// for it and appends its usage to a file in the root module.
+// The folders of the programs to build.
 const (
-	measureCommand = "measure"
-	usageFile      = "usage.jsonl"
+	pluginSource    = "cmd/terraform-provider-custom"
+	customctlSource = "cmd/customctl"
+	twinSource      = "testdata/twin"
+	floorSource     = "cmd/internal/bench/floor"
+	benchSource     = "cmd/internal/bench"
 )
 
-type usage struct{ CPU, MiB float64 }
+const platform = runtime.GOOS + "_" + runtime.GOARCH
 
-// installPlugins builds both as a release would, into a mirror. Each lies beside the script that
-// starts it, so that Terraform still hashes it on every command.
-func (b *bench) installPlugins() error {
-	self, err := b.copySelf()
-	if err != nil {
-		return err
+// program builds a folder of the project, once, and returns the program's path.
+func (b *bench) program(source string) (string, error) {
+	path := filepath.Join(b.dir, "bin", filepath.Base(source))
+	if _, err := os.Stat(path); err == nil {
+		return path, nil
 	}
-	mirror := filepath.Join(b.dir, "mirror")
-	for _, s := range []subject{custom, twin} {
-		dir := filepath.Join(mirror, "registry.terraform.io", "local", s.provider, "0.1.0", runtime.GOOS+"_"+runtime.GOARCH)
-		plugin := filepath.Join(dir, "plugin")
-		build := exec.Command("go", "build", "-ldflags=-s -w", "-o", plugin, ".")
-		build.Dir, build.Stderr = filepath.Join(tfcli.Root(), s.source), os.Stderr
-		if err := build.Run(); err != nil {
-			return err
-		}
-		script := fmt.Sprintf("#!/bin/sh\nexec '%s' %s '%s'\n", self, measureCommand, plugin)
-		if err := os.WriteFile(filepath.Join(dir, "terraform-provider-"+s.provider), []byte(script), 0o755); err != nil {
-			return err
-		}
-	}
-	return os.WriteFile(b.cliConfig(), fmt.Appendf(nil, "provider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror), 0o644)
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, ".")
+	build.Dir, build.Stderr = filepath.Join(tfcli.Root(), source), os.Stderr
+	return path, build.Run()
 }
 
-// copySelf lets a kept working directory run after "go run" has deleted this program.
-func (b *bench) copySelf() (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	program, err := os.ReadFile(self)
-	if err != nil {
-		return "", err
-	}
-	copied := filepath.Join(b.dir, "bench")
-	return copied, os.WriteFile(copied, program, 0o755)
+// plugin is a provider local/NAME in a mirror of its own.
+type plugin struct {
+	name, mirror string
+	// dir holds the real program. It is inside the package, so that Terraform hashes it on every command.
+	dir string
 }
 
-func (b *bench) cliConfig() string { return filepath.Join(b.dir, "cli.tfrc") }
-
-func measure(plugin string, args []string) {
-	cmd := exec.Command(plugin, args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
-	if err := cmd.Run(); err != nil {
-		log.Fatal(err)
+// newPlugin writes the script through which Terraform starts the program of that name in dir.
+func (b *bench) newPlugin(name, program string) (plugin, error) {
+	self, badBuild := b.program(benchSource) // "go run" deletes this program, and a kept directory needs it
+	mirror, err := os.MkdirTemp(b.dir, "mirror")
+	if err = errors.Join(badBuild, err); err != nil {
+		return plugin{}, err
 	}
-	ended := cmd.ProcessState
-	file, err := os.OpenFile(usageFile, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
-	if err == nil {
-		used := usage{CPU: (ended.UserTime() + ended.SystemTime()).Seconds(), MiB: float64(tfcli.PeakMemory(ended)) / (1 << 20)}
-		err = errors.Join(json.NewEncoder(file).Encode(used), file.Close())
-	}
-	if err != nil {
-		log.Fatal(err)
-	}
+	pkg := filepath.Join(mirror, "registry.terraform.io", "local", name, "0.1.0", platform)
+	p := plugin{name, mirror, filepath.Join(pkg, "real")}
+	script := fmt.Sprintf("#!/bin/sh\nexec '%s' %s '%s'\n", self, measureCommand, filepath.Join(p.dir, program))
+	return p, errors.Join(os.MkdirAll(p.dir, 0o755), os.WriteFile(filepath.Join(pkg, "terraform-provider-"+name), []byte(script), 0o755))
 }
 
-// takeUsage adds up the CPU time of one command's plugin processes, and takes their highest peak.
-func takeUsage(dir string) (total usage, _ error) {
-	file, err := os.Open(filepath.Join(dir, usageFile))
-	if errors.Is(err, fs.ErrNotExist) {
-		return total, nil // terraform_data has no plugin
+func (b *bench) install(name, source string) (plugin, error) {
+	program, badBuild := b.program(source)
+	p, err := b.newPlugin(name, "plugin")
+	if err = errors.Join(badBuild, err); err != nil {
+		return p, err
 	}
-	for lines := json.NewDecoder(file); err == nil; {
-		var used usage
-		err = lines.Decode(&used)
-		total = usage{total.CPU + used.CPU, max(total.MiB, used.MiB)}
+	return p, os.Link(program, filepath.Join(p.dir, "plugin"))
+}
+
+// installFloor gives the plugin that does nothing the name and the schemas of a provider.
+func (b *bench) installFloor(provider items.Provider) (plugin, error) {
+	p, err := b.install(provider.LocalName(), floorSource)
+	if err != nil {
+		return p, err
 	}
-	if !errors.Is(err, io.EOF) {
-		return total, err
+	server := tf6server.New("local/"+p.name, tfprotov6server.NewFor("", provider))
+	save := func(rpc string, reply proto.Message, err error) error {
+		encoded, badReply := proto.Marshal(reply)
+		return errors.Join(err, badReply, os.WriteFile(filepath.Join(p.dir, rpc), encoded, 0o644))
 	}
-	return total, errors.Join(file.Close(), os.Remove(file.Name()))
+	for _, name := range []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO"} { // or these two calls are logged
+		err = errors.Join(err, os.Setenv(name, "OFF"))
+	}
+	schemas, badSchemas := server.GetProviderSchema(context.Background(), nil)
+	identities, badIdentities := server.GetResourceIdentitySchemas(context.Background(), nil)
+	return p, errors.Join(err, save("GetProviderSchema", schemas, badSchemas), save("GetResourceIdentitySchemas", identities, badIdentities))
 }

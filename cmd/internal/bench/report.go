@@ -2,67 +2,82 @@ package main
 
 import (
 	"fmt"
-	"io"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
+
+	"terraform-provider-custom/cmd/internal/tfcli"
 )
 
-// sample is one command's cost. Times are seconds; cpu and memory are the plugin's alone.
+// sample is one command's cost, in seconds and MiB. cpu and memory are our own program's, without the CLI's.
 type sample struct{ wall, cpu, memory, requests, connections float64 }
 
-type row struct{ step, resourceType string }
+// report has the lines of two Markdown tables.
+type report struct{ targets, rows []string }
 
-type samples map[row][]sample
-
-func (all samples) median(next step, s subject) sample {
+// row reports the median of the samples, and returns it.
+func (r *report) row(name string, samples []sample) sample {
 	of := func(field func(sample) float64) float64 {
 		var values []float64
-		for _, taken := range all[row{next.name, s.resourceType}] {
+		for _, taken := range samples {
 			values = append(values, field(taken))
 		}
 		slices.Sort(values)
 		return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 	}
-	return sample{
+	m := sample{
 		of(func(s sample) float64 { return s.wall }), of(func(s sample) float64 { return s.cpu }), of(func(s sample) float64 { return s.memory }),
 		of(func(s sample) float64 { return s.requests }), of(func(s sample) float64 { return s.connections }),
 	}
+	r.rows = append(r.rows, fmt.Sprintf("| %s | %d | %.2f s | %.2f s | %.0f MiB | %.0f |\n", name, len(samples), m.wall, m.cpu, m.memory, m.requests))
+	return m
 }
 
-// report writes two Markdown tables: what was measured, and how that compares with the targets.
-func (all samples) report(out io.Writer) error {
-	var text strings.Builder
-	text.WriteString("| Step | Resource | Runs | Wall | Provider CPU | Provider peak memory | Requests | Connections |\n|---|---|--:|--:|--:|--:|--:|--:|\n")
-	for _, next := range []step{plan, slowPlan, create, destroy, largePlan} {
-		for _, s := range subjects {
-			runs := len(all[row{next.name, s.resourceType}])
-			if runs == 0 {
-				continue
-			}
-			m, plugin := all.median(next, s), "| | | |"
-			if s != builtin {
-				plugin = fmt.Sprintf("%.2f s | %.0f MiB | %.0f | %.0f |", m.cpu, m.memory, m.requests, m.connections)
-			}
-			fmt.Fprintf(&text, "| %s | `%s` | %d | %.2f s | %s\n", next.name, s.resourceType, runs, m.wall, plugin)
-		}
+// target reports a figure beside the limit that it should not pass.
+func (r *report) target(name string, limit, measured float64) {
+	verdict, decimals := "met", 2
+	if measured > limit {
+		verdict = "**missed**"
 	}
+	if limit >= 12 && measured == float64(int(measured)) || limit >= 60 {
+		decimals = 0
+	}
+	r.targets = append(r.targets, fmt.Sprintf("| %s | %g | %.*f | %s |\n", name, limit, decimals, measured, verdict))
+}
 
-	text.WriteString("\n| Target | At most | Measured | |\n|---|--:|--:|---|\n")
-	target := func(name string, limit, measured float64) {
-		fmt.Fprintf(&text, "| %s | %g | %.3g | %s |\n", name, limit, measured, map[bool]string{true: "met", false: "missed"}[measured <= limit])
+func (r *report) markdown(cli tfcli.CLI) string {
+	return fmt.Sprintf("Medians with `%s` on %d cores, %s/%s.\n\n", cli, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH) +
+		"| Target | At most | Measured | |\n|---|--:|--:|---|\n" + strings.Join(r.targets, "") +
+		"\n| Work | Runs | Wall | CPU | Peak memory | Requests |\n|---|--:|--:|--:|--:|--:|\n" + strings.Join(r.rows, "")
+}
+
+// count writes 10000 as 10,000.
+func count(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
 	}
-	ours := all.median(plan, custom)
-	target("Plan, wall time over `terraform_data`'s", 1.2, ours.wall/all.median(plan, builtin).wall)
-	target("The same at 50 ms a request", 1.2, all.median(slowPlan, custom).wall/all.median(slowPlan, builtin).wall)
-	target("Plan, requests", 40, max(ours.requests, all.median(slowPlan, custom).requests))
-	target("Plan, connections", 12, max(ours.connections, all.median(slowPlan, custom).connections))
-	target("Plan, provider CPU over the twin's", 0.25, ours.cpu/all.median(plan, twin).cpu)
-	target("Plan, provider peak memory in MiB", 60, ours.memory)
-	if *large > 0 {
-		target("Large plan, provider CPU per object over the plan's", 1.3, all.median(largePlan, custom).cpu/float64(*large)/(ours.cpu/float64(*objects)))
+	return fmt.Sprintf("%s,%03d", count(n/1000), n%1000)
+}
+
+const (
+	guide      = "docs/guides/performance.md"
+	startsHere = "<!-- make bench BENCHFLAGS=-update writes from here -->\n"
+	endsHere   = "<!-- to here -->\n"
+)
+
+func updateGuide(tables string) error {
+	file := filepath.Join(tfcli.Root(), guide)
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return err
 	}
-	target("Create, wall time over the twin's", 1, all.median(create, custom).wall/all.median(create, twin).wall)
-	target("Destroy, wall time over the twin's", 1, all.median(destroy, custom).wall/all.median(destroy, twin).wall)
-	_, err := io.WriteString(out, text.String())
-	return err
+	before, rest, _ := strings.Cut(string(text), startsHere)
+	_, after, found := strings.Cut(rest, endsHere)
+	if !found {
+		return fmt.Errorf("%s lacks the lines %q and %q", guide, startsHere, endsHere)
+	}
+	return os.WriteFile(file, []byte(before+startsHere+"\n"+tables+"\n"+endsHere+after), 0o644)
 }
