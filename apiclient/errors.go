@@ -136,11 +136,17 @@ func (e *RateLimitError) Error() string {
 type RetryAfterError struct {
 	Status int
 	Wait   time.Duration
+
+	isReset bool
 }
 
 func (e *RetryAfterError) Error() string {
-	return fmt.Sprintf("the API answered %s with a Retry-After of %s, and the provider waits at most %s",
-		statusText(e.Status), e.Wait.Round(time.Second), MaxRetryAfter)
+	reason := "a Retry-After of"
+	if e.isReset {
+		reason = "a rate limit that is reset in"
+	}
+	return fmt.Sprintf("the API answered %s with %s %s, and the provider waits at most %s",
+		statusText(e.Status), reason, e.Wait.Round(time.Second), MaxRetryAfter)
 }
 
 // TokenError is a failure to get an OAuth2 token, or to log in. The request itself was not done.

@@ -24,7 +24,8 @@ func (r *redactor) excerpt(ctx context.Context, body []byte) string {
 	}
 	document, err := decodeJSON(body)
 	m := r.masker(ctx, document)
-	text, limit := "", excerptLength
+	var text string
+	limit := excerptLength
 	if err == nil {
 		text, limit = message(m.json(document))
 	} else {

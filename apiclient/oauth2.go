@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"strings"
 	"time"
 
 	"golang.org/x/oauth2"
@@ -40,8 +41,9 @@ const expiryMargin = 10 * time.Second
 // grant fetches tokens. It tries the styles itself, because the library's own guess asks twice in a row
 // whatever the first answer was, and reports only the second.
 type grant struct {
-	client *Client
-	config clientcredentials.Config
+	client    *Client
+	transport http.RoundTripper
+	config    clientcredentials.Config
 	// styles are those that may work, and at last the one that does.
 	styles []oauth2.AuthStyle
 }
@@ -62,7 +64,11 @@ func oauth2Sessions(o OAuth2, c *Client) (*sessions, error) {
 	id, secret := fromFile(o.ClientID), fromFile(o.ClientSecret)
 	c.redactor.add(secret, basicCredentials(url.QueryEscape(id), url.QueryEscape(secret)))
 	config := clientcredentials.Config{TokenURL: tokenURL.String(), ClientID: id, ClientSecret: secret, Scopes: o.Scopes, EndpointParams: params}
-	return newSessions((&grant{client: c, config: config, styles: styles}).open), nil
+	g := &grant{client: c, transport: c.transport, config: config, styles: styles}
+	if !strings.EqualFold(tokenURL.Hostname(), c.base.Hostname()) {
+		g.transport = withoutServerName(c.transport)
+	}
+	return newSessions(g.open), nil
 }
 
 func (o OAuth2) params(secrets *redactor) (url.Values, error) {
@@ -118,7 +124,7 @@ func (g *grant) fetch(ctx context.Context, style oauth2.AuthStyle) (*oauth2.Toke
 	config := g.config
 	config.AuthStyle = style
 	return config.Token(context.WithValue(ctx, oauth2.HTTPClient, &http.Client{
-		Transport:     g.client.transport,
+		Transport:     g.transport,
 		Timeout:       g.client.timeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}))

@@ -39,7 +39,7 @@ func (g *gate) obey(status int, header http.Header) error {
 	}
 	wait := retryAfter(header, time.Now())
 	if wait > MaxRetryAfter {
-		return &RetryAfterError{Status: status, Wait: wait}
+		return &RetryAfterError{Status: status, Wait: wait, isReset: header.Get("Retry-After") == ""}
 	}
 	g.pause(wait)
 	return nil
@@ -49,18 +49,19 @@ func (g *gate) obey(status int, header http.Header) error {
 // reset. A point in time counts from the server's own clock, if it gives that.
 func retryAfter(header http.Header, now time.Time) time.Duration {
 	text := header.Get("Retry-After")
-	if text == "" {
+	isReset := text == ""
+	if isReset {
 		text, _ = quotaReset(header)
 	}
 	if date, err := http.ParseTime(header.Get("Date")); err == nil {
 		now = date
 	}
 	if number, err := strconv.ParseFloat(text, 64); (err == nil || errors.Is(err, strconv.ErrRange)) && number > 0 {
-		// Nobody asks for a wait of years: such a number is a Unix time, in seconds or milliseconds.
+		// No quota lasts for years: such a reset is a Unix time, in seconds or milliseconds.
 		switch {
-		case number > 1e11:
+		case isReset && number > 1e11:
 			number = number/1000 - float64(now.Unix())
-		case number > 1e8:
+		case isReset && number > 1e8:
 			number -= float64(now.Unix())
 		}
 		return time.Duration(min(max(number, 0), 1e9) * float64(time.Second))

@@ -39,6 +39,7 @@ func TestARateLimitIsWaitedOut(t *testing.T) {
 func TestARateLimitThatLastsIsNoRefusal(t *testing.T) {
 	for _, handler := range []http.HandlerFunc{
 		answer(403, "", "Retry-After", "1"), answer(403, "", "Retry-After", "3600"), answer(403, "", "X-RateLimit-Remaining", "0"), answer(429, ""),
+		answer(403, "", "X-RateLimit-Remaining", "0", "X-RateLimit-Reset", "946688400"),
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			err := serveOverPipes(t, Config{MaxRetries: 1}, handler).try(t.Context(), post)

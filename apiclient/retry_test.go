@@ -117,7 +117,7 @@ func TestRetryAfterIsWaitedFor(t *testing.T) {
 }
 
 func TestAnAbsurdRetryAfterIsAnErrorAndHoldsNobodyBack(t *testing.T) {
-	for _, text := range []string{"301", "99999999999999999999", "1e999", "Fri, 31 Dec 9999 23:59:59 GMT"} {
+	for _, text := range []string{"301", "200000000", "99999999999999999999", "1e999", "Fri, 31 Dec 9999 23:59:59 GMT"} {
 		synctest.Test(t, func(t *testing.T) {
 			api, start := serveOverPipes(t, Config{MaxRetries: 4}, answer(429, "", "Retry-After", text), fine), time.Now()
 			assert.Greater(t, errorAs[*RetryAfterError](t, api.try(t.Context(), get)).Wait, MaxRetryAfter)

@@ -106,3 +106,10 @@ func TestServerNameAndSkippingTheCheck(t *testing.T) {
 	config.TLS = TLS{InsecureSkipVerify: true}
 	assert.NoError(t, newClient(t, config).try(t.Context(), post))
 }
+
+func TestServerNameIsNotAskedOfATokenURLOnAnotherHost(t *testing.T) {
+	config := serveTLS(t, &tls.Config{}, answer(400, "reached"))
+	config.OAuth2 = &OAuth2{TokenURL: config.URL}
+	config.URL, config.TLS.ServerName = "https://localhost", "other.example" // Without a token nothing dials it.
+	assert.ErrorContains(t, newClient(t, config).try(t.Context(), get), "reached")
+}

@@ -32,6 +32,17 @@ func newTransport(config *tls.Config, timeout time.Duration) *http.Transport {
 	}
 }
 
+// withoutServerName is for another host than the API's, whose certificate has its own name.
+func withoutServerName(transport http.RoundTripper) http.RoundTripper {
+	network, ok := transport.(*http.Transport)
+	if !ok || network.TLSClientConfig == nil || network.TLSClientConfig.ServerName == "" {
+		return transport
+	}
+	network = network.Clone()
+	network.TLSClientConfig.ServerName = ""
+	return network
+}
+
 // checkTunnel gives a proxy's refusal a type. net/http would report only the status's words.
 func checkTunnel(_ context.Context, _ *url.URL, _ *http.Request, reply *http.Response) error {
 	if reply.StatusCode == http.StatusOK {
