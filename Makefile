@@ -50,7 +50,7 @@ docs:
 demo: build
 	@scripts/demo $(VERSION)
 
-install: build
+install:
 	@scripts/install $(VERSION) "$(PLUGIN_DIR)"
 
 dist:
