@@ -15,6 +15,8 @@ type Provider struct {
 	// "" stands for "custom".
 	Name  string
 	Kinds []*Kind
+	// API is the api block of the kind files, or nil.
+	API *API
 }
 
 // LocalName is the name that a configuration has for the provider, as in provider "acme" {}.

@@ -5,13 +5,7 @@
 package kindfile
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -25,52 +19,34 @@ const (
 	Suffix = ".kinds.hcl"
 )
 
-// Load returns the kinds declared in dir or, if list is not empty, in the files and folders that
-// it names, relative to dir. Every diagnostic is an error, and with any there are no kinds.
+// Load returns the kinds of local/custom in the files that Read finds. Every diagnostic is an error,
+// and with any there are no kinds.
 func Load(dir, list string) ([]*items.Kind, hcl.Diagnostics) {
-	var paths []string
-	for _, entry := range filepath.SplitList(list) {
-		if filepath.IsAbs(entry) {
-			paths = append(paths, entry)
-		} else if entry != "" {
-			paths = append(paths, filepath.Join(dir, entry))
-		}
-	}
-	if len(paths) == 0 {
-		return LoadPaths(filepath.Clean(dir))
-	}
-	return load(paths, "Correct it in "+EnvKinds+", or take it out.")
+	provider, mistakes := Read(dir, list).Parse("")
+	return provider.Kinds, mistakes
 }
 
-// LoadPaths returns the kinds declared in the files, whatever their names, and in the folders.
-func LoadPaths(paths ...string) ([]*items.Kind, hcl.Diagnostics) { return load(paths, "") }
+// LoadPaths is Load for the files that ReadPaths finds.
+func LoadPaths(paths ...string) ([]*items.Kind, hcl.Diagnostics) {
+	provider, mistakes := ReadPaths(paths...).Parse("")
+	return provider.Kinds, mistakes
+}
 
-func load(paths []string, remedy string) ([]*items.Kind, hcl.Diagnostics) {
-	r := &report{}
+// Parse returns the provider of that name which the files declare, or else every mistake in them.
+// The name is "" for local/custom.
+func (f Files) Parse(name string) (items.Provider, hcl.Diagnostics) {
+	r := &report{mistakes: slices.Clone(f.Unreadable)}
 	var declared []*kind
-	var seen []fs.FileInfo
-	for _, path := range paths {
-		files, err := filesAt(path)
-		if err != nil {
-			r.unreadable(path, err, remedy)
-		}
-		for _, file := range files {
-			// A file that is named twice, or beside its folder, declares nothing twice.
-			if info, err := os.Stat(file); err == nil {
-				if slices.ContainsFunc(seen, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
-					continue
-				}
-				seen = append(seen, info)
-			}
-			source, err := readSource(file)
-			if err != nil {
-				r.unreadable(file, err, "")
-				continue
-			}
-			declared = append(declared, decodeFile(r, file, source)...)
-		}
+	for _, source := range f.Sources {
+		declared = append(declared, decodeFile(r, source.Name, source.Text)...)
 	}
-	return build(r, declared)
+	provider := items.Provider{Name: name}
+	for _, k := range declared {
+		k.Provider = name
+	}
+	kinds, mistakes := build(r, declared)
+	provider.Kinds = kinds
+	return provider, mistakes
 }
 
 func build(r *report, declared []*kind) ([]*items.Kind, hcl.Diagnostics) {
@@ -83,31 +59,4 @@ func build(r *report, declared []*kind) ([]*items.Kind, hcl.Diagnostics) {
 		kinds = append(kinds, items.NewKind(k.Definition))
 	}
 	return kinds, nil
-}
-
-// filesAt lists a folder and does not glob it, because its name may hold brackets or stars.
-func filesAt(path string) ([]string, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.IsDir() {
-		return []string{path}, nil
-	}
-	entries, err := os.ReadDir(path)
-	var files []string
-	for _, entry := range entries {
-		// Editors keep locks and backups under names that start with one of these.
-		if name := entry.Name(); strings.HasSuffix(name, Suffix) && strings.IndexAny(name, ".#~") != 0 && !entry.IsDir() {
-			files = append(files, filepath.Join(path, name))
-		}
-	}
-	return files, err
-}
-
-func (r *report) unreadable(path string, err error, remedy string) {
-	if inPath, ok := errors.AsType[*fs.PathError](err); ok {
-		err = inPath.Err
-	}
-	r.add(hcl.Range{Filename: path}, fmt.Sprintf("This cannot be read: %v", err), remedy)
 }

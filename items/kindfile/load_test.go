@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/stretchr/testify/assert"
@@ -147,4 +148,18 @@ func described(mistakes hcl.Diagnostics) []string {
 		reports = append(reports, kindfile.Describe(mistake))
 	}
 	return reports
+}
+
+func TestAPackedProviderMayDeclareAnItem(t *testing.T) {
+	files := kindfile.ReadFS(fstest.MapFS{
+		"a.kinds.hcl":  {Data: []byte("\ufeffkind \"item\" {\r\n  path = \"/items\"\r\n}\r\n")},
+		".a.kinds.hcl": {Data: []byte("an editor's lock")},
+	})
+	provider, mistakes := files.Parse("acme")
+	require.Empty(t, mistakes)
+	require.Len(t, provider.Kinds, 1)
+	assert.Equal(t, "acme_item", provider.Kinds[0].TypeName())
+
+	_, mistakes = files.Parse("")
+	assert.ErrorContains(t, mistakes, "custom_item is built in")
 }

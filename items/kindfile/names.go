@@ -19,7 +19,6 @@ var (
 
 	// Terraform takes these for itself in every resource and data block.
 	metaArguments = strings.Fields("connection count depends_on for_each lifecycle provider provisioner")
-	builtInTypes  = []string{"item", "items", "hook"}
 )
 
 // respell is the remedy for a name that is no identifier.
@@ -65,8 +64,8 @@ func checkTypeNames(kinds []*kind) {
 		switch first := byName[k.Name]; {
 		case !identifier.MatchString(k.Name):
 			k.add(k.start, fmt.Sprintf("Kind %q has a name that Terraform does not allow", k.Name), respell(k.Name))
-		case slices.Contains(builtInTypes, k.Name):
-			k.add(k.start, fmt.Sprintf("Kind %q has a reserved name: %s%[1]s is built in", k.Name, items.TypePrefix), "Give it another name.")
+		case k.builtIn(k.Name):
+			k.add(k.start, fmt.Sprintf("Kind %q has a reserved name: %s%[1]s is built in", k.Name, k.typePrefix()), "Give it another name.")
 		case first != nil:
 			k.add(k.start, fmt.Sprintf("Kind %q is declared twice", k.Name), "Rename or remove one. The other is at "+first.place()+".")
 		default:
@@ -83,15 +82,22 @@ func checkTypeNames(kinds []*kind) {
 		switch other := cmp.Or(byName[plural], byPlural[plural]); {
 		case !identifier.MatchString(plural):
 			k.reject("plural", "is a name that Terraform does not allow", respell(plural))
-		case slices.Contains(builtInTypes, plural):
-			k.refuse("plural", fmt.Sprintf("The plural of kind %q is reserved: %s%s is built in", k.Name, items.TypePrefix, plural), remedy)
+		case k.builtIn(plural):
+			k.refuse("plural", fmt.Sprintf("The plural of kind %q is reserved: %s%s is built in", k.Name, k.typePrefix(), plural), remedy)
 		case other != nil:
 			k.refuse("plural", fmt.Sprintf("The plural of kind %q gives the data source %s%s, and so does kind %q at %s",
-				k.Name, items.TypePrefix, plural, other.Name, other.place()), remedy)
+				k.Name, k.typePrefix(), plural, other.Name, other.place()), remedy)
 		default:
 			byPlural[plural] = k
 		}
 	}
 }
+
+// builtIn reports whether the kind's provider has a type of that name already. A packed one has no item.
+func (k *kind) builtIn(name string) bool {
+	return name == "hook" || !items.Provider{Name: k.Provider}.Packed() && (name == "item" || name == "items")
+}
+
+func (k *kind) typePrefix() string { return items.Provider{Name: k.Provider}.TypeName("") }
 
 func (k *kind) place() string { return fmt.Sprintf("%s:%d", k.start.Filename, k.start.Start.Line) }

@@ -3,7 +3,6 @@ package kindfile
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -24,12 +23,7 @@ const (
 var plainLineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // readSource gives UTF-8 with plain line ends, so that a heredoc reads the same from any editor.
-func readSource(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }() // It is only read.
+func readSource(file io.Reader) ([]byte, error) {
 	source, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxBytes+1))
 	if len(source) > maxBytes {
 		return source, err
