@@ -22,7 +22,7 @@ type function struct {
 
 var stringList = tftypes.List{ElementType: tftypes.String}
 
-var functions = map[string]*function{
+var tagFunctions = map[string]*function{
 	"join_tags": {call: items.JoinTags, signature: &tfprotov6.Function{
 		Summary:     "Joins tags into one comma-separated string",
 		Description: "Keeps the order, trims spaces and drops empty tags. A tag that is null or has a comma in it is an error.",
@@ -37,17 +37,25 @@ var functions = map[string]*function{
 	}},
 }
 
-func functionSignatures() map[string]*tfprotov6.Function {
+// functions are for the tags of an item, which a packed provider does not have.
+func (s *Server) functions() map[string]*function {
+	if s.provider.Packed() {
+		return nil
+	}
+	return tagFunctions
+}
+
+func (s *Server) functionSignatures() map[string]*tfprotov6.Function {
 	signatures := map[string]*tfprotov6.Function{}
-	for name, f := range functions {
+	for name, f := range s.functions() {
 		signatures[name] = f.signature
 	}
 	return signatures
 }
 
-func functionNames() []tfprotov6.FunctionMetadata {
+func (s *Server) functionNames() []tfprotov6.FunctionMetadata {
 	var names []tfprotov6.FunctionMetadata
-	for _, name := range slices.Sorted(maps.Keys(functions)) {
+	for _, name := range slices.Sorted(maps.Keys(s.functions())) {
 		names = append(names, tfprotov6.FunctionMetadata{Name: name})
 	}
 	return names
@@ -55,21 +63,21 @@ func functionNames() []tfprotov6.FunctionMetadata {
 
 // GetFunctions describes the functions. Terraform takes them from GetProviderSchema instead.
 func (s *Server) GetFunctions(context.Context, *tfprotov6.GetFunctionsRequest) (*tfprotov6.GetFunctionsResponse, error) {
-	return &tfprotov6.GetFunctionsResponse{Functions: functionSignatures()}, nil
+	return &tfprotov6.GetFunctionsResponse{Functions: s.functionSignatures()}, nil
 }
 
 // CallFunction reports a failure as one text, which Terraform puts into a sentence of its own. The
 // reply has no diagnostics.
 func (s *Server) CallFunction(ctx context.Context, req *tfprotov6.CallFunctionRequest) (*tfprotov6.CallFunctionResponse, error) {
 	resp := &tfprotov6.CallFunctionResponse{}
-	for _, failure := range s.answer(ctx, func() error { return callFunction(req, resp) }) {
+	for _, failure := range s.answer(ctx, func() error { return s.callFunction(req, resp) }) {
 		resp.Error = &tfprotov6.FunctionError{Text: failure.Summary + ": " + failure.Detail}
 	}
 	return resp, nil
 }
 
-func callFunction(req *tfprotov6.CallFunctionRequest, resp *tfprotov6.CallFunctionResponse) error {
-	f := functions[req.Name]
+func (s *Server) callFunction(req *tfprotov6.CallFunctionRequest, resp *tfprotov6.CallFunctionResponse) error {
+	f := s.functions()[req.Name]
 	if f == nil || len(req.Arguments) != 1 {
 		return &schema.Problem{Summary: "No such function", Detail: fmt.Sprintf("the provider has no %q with %d arguments", req.Name, len(req.Arguments))}
 	}

@@ -36,7 +36,7 @@ func TestFunctionResults(t *testing.T) {
 	} {
 		resp := callWith(t, c.name, c.argument)
 		require.Nil(t, resp.Error)
-		result, err := resp.Result.Unmarshal(functions[c.name].signature.Return.Type)
+		result, err := resp.Result.Unmarshal(tagFunctions[c.name].signature.Return.Type)
 		require.NoError(t, err)
 		assert.Equal(t, c.want, schema.ToJSON(result))
 	}

@@ -24,7 +24,7 @@ var capabilities = &tfprotov6.ServerCapabilities{
 func (s *Server) GetProviderSchema(ctx context.Context, _ *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
 	resp := &tfprotov6.GetProviderSchemaResponse{
 		ServerCapabilities:       capabilities,
-		Functions:                functionSignatures(),
+		Functions:                s.functionSignatures(),
 		ResourceSchemas:          map[string]*tfprotov6.Schema{},
 		DataSourceSchemas:        map[string]*tfprotov6.Schema{},
 		EphemeralResourceSchemas: map[string]*tfprotov6.Schema{},
@@ -71,7 +71,7 @@ func (s *Server) GetMetadata(ctx context.Context, _ *tfprotov6.GetMetadataReques
 		EphemeralResources: typeNames[tfprotov6.EphemeralResourceMetadata](all.EphemeralResourceSchemas),
 		ListResources:      typeNames[tfprotov6.ListResourceMetadata](all.ListResourceSchemas),
 		Actions:            typeNames[tfprotov6.ActionMetadata](all.ActionSchemas),
-		Functions:          functionNames(),
+		Functions:          s.functionNames(),
 	}, err
 }
 

@@ -5,32 +5,37 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-custom/items"
 	"terraform-provider-custom/schema"
 )
 
-// These are the ways into the state besides a create: from an earlier run, from the API, and from
-// another provider.
+// These are the ways into the state besides a create: from an earlier run, and from the API. The way from
+// another provider is in move.go.
 
 // UpgradeResourceState opens a stored object. Terraform calls it for every object in every run, even
 // at the current version and before the provider is configured.
 func (s *Server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
 	resp := &tfprotov6.UpgradeResourceStateResponse{}
 	resp.Diagnostics = s.withResource(ctx, req.TypeName, func(r *resource) error {
-		if req.Version > schema.Version {
-			return &schema.Problem{
-				Summary: "The state was written by a newer provider",
-				Detail:  fmt.Sprintf("It has schema version %d, and this provider reads up to %d. Upgrade the provider.", req.Version, schema.Version),
-			}
-		}
-		state, err := r.schema.Upgrade(rawJSON(req.RawState))
+		state, err := r.upgrade(req.Version, req.RawState)
 		if err == nil {
 			resp.UpgradedState, err = encode(r.schema, state)
 		}
 		return err
 	})
 	return resp, nil
+}
+
+func (r *resource) upgrade(version int64, stored *tfprotov6.RawState) (tftypes.Value, error) {
+	if version > schema.Version {
+		return r.schema.Null(), &schema.Problem{
+			Summary: "The state was written by a newer provider",
+			Detail:  fmt.Sprintf("It has schema version %d, and this provider reads up to %d. Upgrade the provider.", version, schema.Version),
+		}
+	}
+	return r.schema.Upgrade(rawJSON(stored))
 }
 
 func rawJSON(raw *tfprotov6.RawState) []byte {
@@ -73,25 +78,6 @@ func (s *Server) startImport(ctx context.Context, r *resource, req *tfprotov6.Im
 		return err
 	})
 	return object, err
-}
-
-// MoveResourceState answers a moved block whose source has another type. The provider is not
-// configured yet.
-func (s *Server) MoveResourceState(ctx context.Context, req *tfprotov6.MoveResourceStateRequest) (*tfprotov6.MoveResourceStateResponse, error) {
-	resp := &tfprotov6.MoveResourceStateResponse{}
-	resp.Diagnostics = s.withResource(ctx, req.TargetTypeName, func(r *resource) error {
-		if r.kind == nil {
-			return nothingToTakeOver(req.TargetTypeName)
-		}
-		object, err := r.kind.Move(req.SourceTypeName, rawJSON(req.SourceState))
-		if err != nil {
-			return err
-		}
-		moved, err := r.store(object)
-		resp.TargetState, resp.TargetPrivate, resp.TargetIdentity = moved.state, moved.private, moved.identity
-		return err
-	})
-	return resp, nil
 }
 
 func nothingToTakeOver(typeName string) error {

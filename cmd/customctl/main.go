@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-custom/cmd/customctl/internal/check"
 	"terraform-provider-custom/cmd/customctl/internal/exit"
+	"terraform-provider-custom/cmd/customctl/internal/pack"
 	"terraform-provider-custom/cmd/customctl/internal/review"
 	"terraform-provider-custom/cmd/customctl/internal/serve"
 	"terraform-provider-custom/cmd/customctl/internal/trace"
@@ -40,6 +41,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(serve.Command(), serve.RunCommand())
 	root.AddCommand(check.Command())
+	root.AddCommand(pack.Command())
 	root.AddCommand(review.Command())
 	root.AddCommand(trace.Command())
 	root.SetFlagErrorFunc(explainFlag)

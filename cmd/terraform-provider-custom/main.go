@@ -3,14 +3,17 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
+	"terraform-provider-custom/cmd/internal/packed"
 	"terraform-provider-custom/items"
 	"terraform-provider-custom/items/kindfile"
 	"terraform-provider-custom/tfprotov6server"
@@ -28,28 +31,50 @@ func main() {
 		return
 	}
 
+	pkg := ownPackage()
+	provider := items.Provider{Name: pkg.Name}
 	var options []tf6server.ServeOpt
 	if *debug {
 		options = append(options, tf6server.WithManagedDebug())
 	} else {
-		tune()
+		tune(provider)
 	}
 	// Without a host, the address suits both CLIs: each puts its own registry in front.
-	if err := tf6server.Serve("local/custom", newServer, options...); err != nil {
+	address := "local/" + provider.LocalName()
+	if err := tf6server.Serve(address, func() tfprotov6.ProviderServer { return newServer(pkg) }, options...); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func newServer() tfprotov6.ProviderServer {
-	declared, mistakes := kindfile.Load(".", os.Getenv(kindfile.EnvKinds))
+// ownPackage returns the zero value unless this program is that of a packed provider.
+func ownPackage() packed.Package {
+	// os.Executable would follow a link, and lose the name under which the program was started.
+	if program, err := exec.LookPath(os.Args[0]); err == nil {
+		if pkg, ok := packed.Find(program); ok {
+			return pkg
+		}
+	}
+	return packed.Package{}
+}
+
+func newServer(pkg packed.Package) tfprotov6.ProviderServer {
+	var files kindfile.Files
+	if pkg.Name == "" {
+		files = kindfile.Read(".", os.Getenv(kindfile.EnvKinds))
+	} else {
+		files = kindfile.ReadPaths(pkg.Dir)
+	}
+	provider, mistakes := files.Parse(pkg.Name)
+	if !provider.Packed() {
+		provider.Kinds = append(provider.Kinds, items.Item())
+	}
 	var texts []string
 	for _, mistake := range mistakes {
 		texts = append(texts, kindfile.Describe(mistake))
 	}
-	provider := items.Provider{Kinds: append(declared, items.Item())}
-	server, err := traced(provider, tfprotov6server.NewFor(version, provider, texts...))
+	server, err := traced(provider, tfprotov6server.NewFor(cmp.Or(pkg.Version, version), provider, texts...))
 	if err != nil {
-		return tfprotov6server.New(version, nil, err.Error())
+		return tfprotov6server.NewFor(version, provider, err.Error())
 	}
 	return server
 }

@@ -6,13 +6,15 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+
+	"terraform-provider-custom/items"
 )
 
 // tune changes two defaults that cost a large plan much of its time. The user's own settings win.
-func tune() {
+func tune(p items.Provider) {
 	// The SDK writes every TRACE line to stderr, for Terraform to parse and then drop.
 	if !slices.ContainsFunc(os.Environ(), asksForLogs) {
-		for _, name := range []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_PROVIDER_CUSTOM"} {
+		for _, name := range []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_PROVIDER_" + strings.TrimSuffix(p.Variable(""), "_")} {
 			if err := os.Setenv(name, "OFF"); err != nil {
 				log.Fatal(err)
 			}

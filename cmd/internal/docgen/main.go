@@ -1,8 +1,8 @@
 // Command docgen writes the reference pages in docs/, in the Terraform Registry's layout. Run it with
 // "make docs".
 //
-// The server's schema decides which pages there are and what their tables hold. The prose is in
-// templates/, and every example is a file in examples/.
+// Package refdocs makes the pages and their tables. The prose is in templates/, and every example is a
+// file in examples/.
 package main
 
 import (
@@ -13,8 +13,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 	"text/template"
+
+	"terraform-provider-custom/cmd/internal/refdocs"
+	"terraform-provider-custom/items"
 )
 
 //go:embed templates
@@ -45,7 +47,7 @@ func write(root string) error {
 
 // render returns the text of each page, by its path below docs/.
 func render(root string) (map[string]string, error) {
-	all, err := pages()
+	all, err := refdocs.Pages(items.Provider{Kinds: []*items.Kind{items.Item()}})
 	if err != nil {
 		return nil, err
 	}
@@ -53,12 +55,12 @@ func render(root string) (map[string]string, error) {
 	texts := map[string]string{}
 	for _, p := range all {
 		source := "templates/" + p.File + ".tmpl"
-		parsed, err := template.New(path.Base(source)).Funcs(functions).ParseFS(templates, source, "templates/header.tmpl")
+		parsed, err := refdocs.NewTemplate(`Written by "make docs" from cmd/internal/docgen/`+source).Funcs(functions).ParseFS(templates, source)
 		if err != nil {
 			return nil, fmt.Errorf("%s needs a template: %w", p.Title, err)
 		}
 		var text bytes.Buffer
-		if err := parsed.Execute(&text, p); err != nil {
+		if err := parsed.ExecuteTemplate(&text, path.Base(source), p); err != nil {
 			return nil, err
 		}
 		texts[p.File] = text.String()
@@ -68,5 +70,5 @@ func render(root string) (map[string]string, error) {
 
 func example(root, name string) (string, error) {
 	code, err := os.ReadFile(filepath.Join(root, "examples", name))
-	return "```terraform\n" + strings.TrimSpace(string(code)) + "\n```", err
+	return refdocs.Terraform(string(code)), err
 }

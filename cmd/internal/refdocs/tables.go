@@ -1,9 +1,8 @@
-package main
+package refdocs
 
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -25,13 +24,13 @@ func attributeTables(prefix string, attributes []*tfprotov6.SchemaAttribute, rul
 	var nested []string
 	for _, a := range attributes {
 		rule := rules[slices.IndexFunc(rules, func(r *schema.Attribute) bool { return r.Name == a.Name })]
-		typ := typeName(a.ValueType())
+		typ := TypeName(a.ValueType())
 		if a.NestedType != nil {
 			heading := prefix + a.Name
 			typ = fmt.Sprintf("[%s](#%s)", typ, strings.ReplaceAll(heading, ".", ""))
 			nested = append(nested, "### "+code(heading), attributeTables(heading+".", a.NestedType.Attributes, rule.Attributes))
 		}
-		description := strings.Join(append([]string{a.Description}, notes(rule)...), " ")
+		description := strings.TrimSpace(strings.Join(append([]string{prose(a.Description)}, notes(rule)...), " "))
 		rows = append(rows, []string{code(a.Name), typ, use(a), description})
 	}
 	return strings.Join(slices.Insert(nested, 0, table([]string{"Attribute", "Type", "Use", "Description"}, rows)), "\n\n")
@@ -71,10 +70,10 @@ func notes(a *schema.Attribute) []string {
 		all = append(all, "Must match "+code(a.Pattern.String())+".")
 	}
 	if a.Min != nil {
-		all = append(all, "At least "+a.Min.String()+".")
+		all = append(all, "At least "+a.Min.Text('f', -1)+".")
 	}
 	if a.Max != nil {
-		all = append(all, "At most "+a.Max.String()+".")
+		all = append(all, "At most "+a.Max.Text('f', -1)+".")
 	}
 	if a.Default != nil {
 		all = append(all, "The default is "+literal(*a.Default)+".")
@@ -91,7 +90,7 @@ func notes(a *schema.Attribute) []string {
 func identityTable(identity *tfprotov6.ResourceIdentitySchema) string {
 	var rows [][]string
 	for _, a := range identity.IdentityAttributes {
-		rows = append(rows, []string{code(a.Name), typeName(a.Type), use(&tfprotov6.SchemaAttribute{Required: a.RequiredForImport, Optional: true}), a.Description})
+		rows = append(rows, []string{code(a.Name), TypeName(a.Type), use(&tfprotov6.SchemaAttribute{Required: a.RequiredForImport, Optional: true}), prose(a.Description)})
 	}
 	return table([]string{"Identity", "Type", "Use", "Description"}, rows)
 }
@@ -100,22 +99,22 @@ func signature(name string, f *tfprotov6.Function) string {
 	var parameters []string
 	var rows [][]string
 	for _, p := range f.Parameters {
-		parameters = append(parameters, p.Name+" "+typeName(p.Type))
-		rows = append(rows, []string{code(p.Name), typeName(p.Type), p.Description})
+		parameters = append(parameters, p.Name+" "+TypeName(p.Type))
+		rows = append(rows, []string{code(p.Name), TypeName(p.Type), p.Description})
 	}
-	return fmt.Sprintf("```text\nprovider::custom::%s(%s) %s\n```\n\n%s\n\n%s", name, strings.Join(parameters, ", "),
-		typeName(f.Return.Type), f.Description, table([]string{"Argument", "Type", "Description"}, rows))
+	return fmt.Sprintf("```text\n%s(%s) %s\n```\n\n%s\n\n%s", name, strings.Join(parameters, ", "),
+		TypeName(f.Return.Type), f.Description, table([]string{"Argument", "Type", "Description"}, rows))
 }
 
-// typeName writes a type as a variable's type constraint does.
-func typeName(typ tftypes.Type) string {
+// TypeName writes a type as a variable's type constraint does.
+func TypeName(typ tftypes.Type) string {
 	switch t := typ.(type) {
 	case tftypes.List:
-		return "list(" + typeName(t.ElementType) + ")"
+		return "list(" + TypeName(t.ElementType) + ")"
 	case tftypes.Set:
-		return "set(" + typeName(t.ElementType) + ")"
+		return "set(" + TypeName(t.ElementType) + ")"
 	case tftypes.Map:
-		return "map(" + typeName(t.ElementType) + ")"
+		return "map(" + TypeName(t.ElementType) + ")"
 	case tftypes.Object:
 		return "object"
 	}
@@ -125,27 +124,4 @@ func typeName(typ tftypes.Type) string {
 	return strings.ToLower(strings.TrimPrefix(typ.String(), "tftypes."))
 }
 
-func literal(v tftypes.Value) string {
-	if v.Type().Is(tftypes.String) {
-		return code(strconv.Quote(schema.Text(v)))
-	}
-	return code(schema.Text(v))
-}
-
-func code(text string) string { return "`" + text + "`" }
-
-func table(header []string, rows [][]string) string {
-	lines := []string{row(header), strings.Repeat("|---", len(header)) + "|"}
-	for _, cells := range rows {
-		lines = append(lines, row(cells))
-	}
-	return strings.Join(lines, "\n")
-}
-
-func row(cells []string) string {
-	line := "|"
-	for _, cell := range cells {
-		line += " " + strings.ReplaceAll(cell, "|", `\|`) + " |"
-	}
-	return line
-}
+func literal(v tftypes.Value) string { return code(expression(v)) }

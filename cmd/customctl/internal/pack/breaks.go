@@ -1,0 +1,162 @@
+package pack
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/cmd/internal/refdocs"
+	"terraform-provider-custom/items"
+	"terraform-provider-custom/schema"
+)
+
+// breaks lists the changes after which a configuration that worked fails, or plans what it did not.
+func breaks(before, after items.Provider) []string {
+	var found findings
+	if hasURL(before) && !hasURL(after) {
+		found.add("api_url", "has no default any more")
+	}
+	now := map[string]*items.Kind{}
+	for _, kind := range after.Kinds {
+		now[kind.Name] = kind
+	}
+	for _, old := range before.Kinds {
+		if kind := now[old.Name]; kind != nil {
+			found.compareKinds(old, kind)
+		} else {
+			found.add(old.TypeName(), "is gone")
+		}
+	}
+	return found.lines
+}
+
+func hasURL(p items.Provider) bool { return p.API != nil && p.API.URL != "" }
+
+type findings struct {
+	lines []string
+	// told has the attributes of the present kind that have a line, so that its data sources do not repeat it.
+	told map[string]bool
+}
+
+func (f *findings) add(subject, change string) { f.lines = append(f.lines, subject+" "+change) }
+
+func (f *findings) compareKinds(old, now *items.Kind) {
+	f.told = map[string]bool{}
+	f.compareObjects(old.TypeName()+".", "", old.Resource.Attributes(), now.Resource.Attributes())
+	if lost := slices.DeleteFunc(strings.Split(old.ImportForms(), " or "), func(form string) bool {
+		return slices.Contains(strings.Split(now.ImportForms(), " or "), form)
+	}); !slices.Equal(old.Identity, now.Identity) {
+		f.add(old.TypeName(), fmt.Sprintf("has another identity: (%s), not (%s)", strings.Join(now.Identity, ", "), strings.Join(old.Identity, ", ")))
+	} else if len(lost) > 0 {
+		f.add(old.TypeName(), "can no longer be imported as "+strings.Join(lost, " or "))
+	}
+	if now.IdentityVersion < old.IdentityVersion {
+		f.add(old.TypeName(), "has a lower identity_version, and so cannot read the identities in states")
+	}
+	if now.Update.Skip && !old.Update.Skip {
+		f.add(old.TypeName(), "is now replaced by every change")
+	}
+	switch single := "data." + old.TypeName(); {
+	case old.Read.Skip:
+	case now.Read.Skip:
+		f.add(single, "is gone, and so is the resource's import")
+	default:
+		f.compareObjects(single+".", "", old.Lookup.Attributes(), now.Lookup.Attributes())
+	}
+	switch plural := "data." + old.PluralTypeName(); {
+	case old.Listing == nil:
+	case now.Listing == nil || now.Plural != old.Plural:
+		f.add(plural, "is gone")
+	default: // its entries are what the other data source has
+		f.compareObjects(plural+".", "", old.Query.Attributes(), now.Query.Attributes())
+	}
+}
+
+func (f *findings) compareObjects(owner, prefix string, before, after []*schema.Attribute) {
+	tell := func(name string, changes ...string) {
+		if len(changes) > 0 && !f.told[prefix+name] {
+			f.told[prefix+name] = true
+			f.add(owner+prefix+name, strings.Join(changes, ", and "))
+		}
+	}
+	for _, old := range before {
+		switch now := named(after, old.Name); {
+		case now == nil:
+			tell(old.Name, "is gone")
+		case !sameType(old, now):
+			tell(old.Name, fmt.Sprintf("changes its type from %s to %s", refdocs.TypeName(old.ValueType()), refdocs.TypeName(now.ValueType())))
+		default:
+			tell(old.Name, changesOf(old, now)...)
+			if settable(now) || !settable(old) {
+				f.compareObjects(owner, prefix+old.Name+".", old.Attributes, now.Attributes)
+			}
+		}
+	}
+	for _, now := range after {
+		switch {
+		case named(before, now.Name) != nil:
+		case now.Required:
+			tell(now.Name, "is new and required")
+		case now.ForcesReplacement && now.Default != nil:
+			tell(now.Name, "is new, has a default and forces replacement, which would replace existing objects")
+		}
+	}
+}
+
+func named(attributes []*schema.Attribute, name string) *schema.Attribute {
+	if at := slices.IndexFunc(attributes, func(a *schema.Attribute) bool { return a.Name == name }); at >= 0 {
+		return attributes[at]
+	}
+	return nil
+}
+
+// sameType leaves the inner attributes of a nested one out, since those are compared one by one.
+func sameType(old, now *schema.Attribute) bool {
+	return old.Nesting == now.Nesting && (old.Nesting != "" || old.Type.Equal(now.Type))
+}
+
+func settable(a *schema.Attribute) bool { return a.Required || a.Optional }
+
+// changesOf compares two attributes of one type.
+func changesOf(old, now *schema.Attribute) []string {
+	var changes []string
+	for _, rule := range []struct {
+		holds  bool
+		change string
+	}{
+		{now.Required && !old.Required, "becomes required"},
+		{settable(old) && !settable(now), "can no longer be set"},
+		{now.ForcesReplacement && !old.ForcesReplacement && settable(old), "starts to force replacement"},
+		{old.Computed && !now.Computed && !now.Required, "is no longer computed, so a plan would clear the API's value"},
+		{now.WriteOnly && !old.WriteOnly, "becomes write-only"},
+		{old.WriteOnly && !now.WriteOnly, "is no longer write-only"},
+		{now.Sensitive && !old.Sensitive && !old.WriteOnly, "becomes sensitive, which outputs must then declare"},
+		{!old.Required && !now.Required && !sameDefault(old.Default, now.Default), "has another default"},
+		{settable(old) && allowsLess(old, now), "allows fewer values"},
+		{settable(old) && now.Pattern != nil && (old.Pattern == nil || old.Pattern.String() != now.Pattern.String()), "must match another pattern"},
+	} {
+		if rule.holds {
+			changes = append(changes, rule.change)
+		}
+	}
+	return changes
+}
+
+func sameDefault(old, now *tftypes.Value) bool {
+	return old == now || old != nil && now != nil && schema.Equal(*old, *now)
+}
+
+func allowsLess(old, now *schema.Attribute) bool {
+	refused := func(v tftypes.Value) bool {
+		return !slices.ContainsFunc(now.OneOf, func(allowed tftypes.Value) bool { return schema.Equal(allowed, v) })
+	}
+	// inwards is 1 for a minimum, and -1 for a maximum.
+	tighter := func(old, now *big.Float, inwards int) bool {
+		return now != nil && (old == nil || now.Cmp(old) == inwards)
+	}
+	return now.OneOf != nil && (old.OneOf == nil || slices.ContainsFunc(old.OneOf, refused)) ||
+		tighter(old.Min, now.Min, 1) || tighter(old.Max, now.Max, -1)
+}

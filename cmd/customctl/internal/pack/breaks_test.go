@@ -1,0 +1,74 @@
+package pack
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+// breaksBetween compares two bodies of one kind, in which a semicolon is a line break.
+func breaksBetween(t *testing.T, before, after string) string {
+	kind := func(body string) string {
+		return strings.ReplaceAll(`kind "p" {;path = "/p";`+body+";}", ";", "\n")
+	}
+	_, old := parse(t, kind(before))
+	_, now := parse(t, kind(after))
+	return strings.Join(breaks(old, now), "; ")
+}
+
+func attribute(options string) string { return `attribute "a" {;` + options + ";};" }
+
+func TestChangesOfAnAttribute(t *testing.T) {
+	const optional, required, computed = "type = string;optional = true;", "type = string;required = true;", "type = string;computed = true;"
+	for _, c := range []struct{ before, after, want string }{
+		{optional, optional + `description = "New"`, ""},
+		{required, optional, ""},
+		{required, optional + `default = "x"`, ""},
+		{computed, computed + "optional = true", ""},
+		{optional + "forces_replacement = true", optional, ""},
+		{optional + `one_of = ["x"]`, optional + `one_of = ["y", "x"]`, ""},
+		{optional + "max = 3", optional + "max = 4", ""},
+		{optional, "type = list(string);optional = true", "changes its type from string to list(string)"},
+		{optional, required, "becomes required"},
+		{optional, computed, "can no longer be set"},
+		{optional, optional + "forces_replacement = true", "starts to force replacement"},
+		{optional + "computed = true", optional, "is no longer computed, so a plan would clear the API's value"},
+		{optional, optional + "write_only = true", "becomes write-only"},
+		{computed, computed + "sensitive = true", "becomes sensitive, which outputs must then declare"},
+		{optional + `default = "x"`, optional + `default = "y"`, "has another default"},
+		{optional + `one_of = ["x", "y"]`, optional + `one_of = ["x"]`, "allows fewer values"},
+		{optional + "min = 1", optional + "min = 2", "allows fewer values"},
+		{optional, required + `pattern = "^a"`, "becomes required, and must match another pattern"},
+	} {
+		got := breaksBetween(t, attribute(c.before), attribute(c.after))
+		assert.Equal(t, c.want, strings.TrimPrefix(got, "acme_p.a "), "from %s to %s", c.before, c.after)
+	}
+}
+
+func TestChangesOfAKind(t *testing.T) {
+	optional, required := attribute("type = string;optional = true"), attribute("type = string;required = true")
+	nested := func(nesting, inner string) string {
+		return attribute(`optional = true;nesting = "` + nesting + `";attribute "keep" {;type = bool;optional = true;};` + inner)
+	}
+	for _, c := range []struct{ before, after, want string }{
+		{"", optional + "list {}", ""},
+		{"", nested("list", required), ""},
+		{optional + "list {}", "list {}", "acme_p.a is gone"},
+		{"", required, "acme_p.a is new and required"},
+		{nested("list", optional), nested("list", ""), "acme_p.a.a is gone"},
+		{nested("list", ""), nested("list", required), "acme_p.a.a is new and required"},
+		{nested("list", ""), nested("set", ""), "acme_p.a changes its type from list(object) to set(object)"},
+		{optional, attribute("type = string;optional = true;readable = false"), "data.acme_p.a is gone"},
+		{"list {}", "", "data.acme_ps is gone"},
+		{"list {}", `plural = "all";list {}`, "data.acme_ps is gone"},
+		{required + "list {}", required + `list { path = "/{a}/p" }`, "data.acme_ps.a is new and required"},
+		{required + `unique = "a";list {}`, required + `unique = "a"`, "acme_p can no longer be imported as a=A; data.acme_ps is gone"},
+		{required, required + `object_path = "/{a}/p/{id}"`, "acme_p.a starts to force replacement; acme_p has another identity: (a, id), not (id)"},
+	} {
+		assert.Equal(t, c.want, breaksBetween(t, c.before, c.after), "from %s to %s", c.before, c.after)
+	}
+	_, both := parse(t, project+"\n"+team)
+	_, one := parse(t, team)
+	assert.Equal(t, []string{"acme_project is gone"}, breaks(both, one))
+}

@@ -1,0 +1,197 @@
+// Package pack is the command `customctl pack`: from kind files and the plugin to a provider that
+// Terraform can install. It knows the layouts of mirrors and registries, and runs no program.
+//
+// Everything is checked and built in memory first, so that a refusal leaves the output folder as it was.
+package pack
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"terraform-provider-custom/cmd/customctl/internal/exit"
+	"terraform-provider-custom/cmd/customctl/internal/termtext"
+	"terraform-provider-custom/cmd/internal/refdocs"
+	"terraform-provider-custom/items"
+	"terraform-provider-custom/items/kindfile"
+)
+
+type options struct {
+	source, version, out, against string
+	plugins                       []string
+}
+
+// Command returns `customctl pack`.
+func Command() *cobra.Command {
+	var o options
+	command := &cobra.Command{
+		Use:   "pack --source HOST/NAMESPACE/NAME --version VERSION --out DIR [KINDS...]",
+		Short: "Make a provider of your own name from kind files",
+		Long: `Make a provider of your own name from kind files. It needs no Go.
+
+Its types are NAME_kind, and its variables NAME_API_URL and NAME_API_TOKEN.
+KINDS are kind files or folders of them: by default those in CUSTOM_KINDS, or
+else in the current folder. The same input gives the same bytes.
+
+  DIR/mirror    a filesystem mirror and, behind a web server, a network mirror
+  DIR/release   the files that a registry takes
+  DIR/docs      the reference pages
+
+Earlier versions in DIR stay. The exit status is 2 if --against refuses the
+version, and 1 on an error. In both cases DIR is left as it was.`,
+		Example: `  customctl pack --source example.com/team/acme --version 1.0.0 --out dist kinds/
+  customctl pack --source example.com/team/acme --version 1.1.0 --out dist --against dist \
+    --plugin plugin_linux_amd64.zip --plugin plugin_darwin_arm64.zip kinds/`,
+		RunE: func(command *cobra.Command, paths []string) error {
+			err := o.run(command, paths)
+			if _, isStatus := errors.AsType[exit.Status](err); err != nil && !isStatus {
+				return errors.New(termtext.Escape(err.Error()))
+			}
+			return err
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&o.source, "source", "", "the `address` that consumers write in required_providers")
+	flags.StringVar(&o.version, "version", "", "the provider's `version`, as in 1.2.0")
+	flags.StringVar(&o.out, "out", "", "the `folder` to write to")
+	flags.StringArrayVar(&o.plugins, "plugin", nil, "the plugin or its release zip, one `file` for each platform (default: the installed one)")
+	flags.StringVar(&o.against, "against", "", "refuse breaking changes since `OLD`, unless the major version rises: an earlier --out, a zip from it, or a version in this --out")
+	return command
+}
+
+func (o options) run(command *cobra.Command, paths []string) error {
+	r, err := o.release(command)
+	if err != nil {
+		return err
+	}
+	sources, provider, err := load(command.ErrOrStderr(), r.name(), paths)
+	if err != nil {
+		return err
+	}
+	if o.against != "" {
+		if err := o.compare(command, r, provider); err != nil {
+			return err
+		}
+	}
+	ownVersion := command.Root().Version
+	if len(o.plugins) == 0 {
+		installed, err := installedPlugin(ownVersion)
+		if err != nil {
+			return err
+		}
+		o.plugins = []string{installed}
+	}
+	plugins, err := readPlugins(o.plugins)
+	if err != nil {
+		return err
+	}
+	if err := publish(o.out, r, provider, sources, plugins); err != nil {
+		return err
+	}
+	return say(command.OutOrStdout(), summary(o.out, r, provider, plugins)...)
+}
+
+func (o options) release(command *cobra.Command) (release, error) {
+	if o.source == "" || o.version == "" || o.out == "" {
+		return release{}, errors.New("--source, --version and --out are all needed; `customctl pack --help` has an example")
+	}
+	if command.Flags().Changed("against") && o.against == "" { // an unset variable in a script must not turn the check off
+		return release{}, errors.New("--against is empty; for a first version, leave it out")
+	}
+	source, err := parseSource(o.source)
+	if err != nil {
+		return release{}, err
+	}
+	return release{source, o.version}, checkVersion(o.version)
+}
+
+// load reports mistakes as `customctl check` does.
+func load(stderr io.Writer, name string, paths []string) ([]kindfile.Source, items.Provider, error) {
+	read := kindfile.ReadPaths(paths...)
+	if len(paths) == 0 {
+		read = kindfile.Read(".", os.Getenv(kindfile.EnvKinds))
+	}
+	provider, mistakes := read.Parse(name)
+	if len(mistakes) > 0 {
+		var lines []string
+		for _, mistake := range mistakes {
+			lines = append(lines, kindfile.Describe(mistake))
+		}
+		return nil, provider, cmp.Or(say(stderr, lines...), errors.New("the kind files have mistakes, so nothing is packed"))
+	}
+	if len(provider.Kinds) == 0 {
+		where := cmp.Or(strings.Join(paths, ", "), os.Getenv(kindfile.EnvKinds), "the current folder")
+		return nil, provider, fmt.Errorf("no kind is declared in %s; in a folder, only files named *%s count", where, kindfile.Suffix)
+	}
+	return read.Sources, provider, nil
+}
+
+func (o options) compare(command *cobra.Command, r release, provider items.Provider) error {
+	last, err := findPrevious(o.against, o.out, r)
+	var before items.Provider
+	if err == nil {
+		before, err = last.load(r.name())
+	}
+	if err != nil {
+		return fmt.Errorf("--against: %w", err)
+	}
+	changes := breaks(before, provider)
+	if len(changes) == 0 {
+		return say(command.OutOrStdout(), fmt.Sprintf("No change breaks the consumers of %s.", last.version))
+	}
+	lines := []string{fmt.Sprintf("These changes break the consumers of %s:", last.version)}
+	for _, change := range changes {
+		lines = append(lines, "  "+change)
+	}
+	if majorRises(last.version, r.version) {
+		return say(command.OutOrStdout(), append(lines, "The major version rises, so they are allowed.")...)
+	}
+	refusal := fmt.Sprintf("Nothing is packed. Undo them, or give --version a major version above %s.", major(last.version))
+	return cmp.Or[error](say(command.ErrOrStderr(), append(lines, refusal)...), exit.Status(2))
+}
+
+func publish(out string, r release, provider items.Provider, sources []kindfile.Source, plugins []plugin) error {
+	beside := files{}
+	for _, source := range renamed(sources) {
+		beside[source.Name] = source.Text
+	}
+	archives, badArchive := buildArchives(r, plugins, beside)
+	pages, badPages := refdocs.Packed(provider, r.source.String(), r.version)
+	if err := errors.Join(badArchive, badPages); err != nil {
+		return err
+	}
+	change, err := planChange(filepath.Clean(out), r, archives, pages)
+	if err != nil {
+		return err
+	}
+	return change.apply()
+}
+
+func summary(out string, r release, provider items.Provider, plugins []plugin) []string {
+	kinds := fmt.Sprintf("%d kinds", len(provider.Kinds))
+	if len(provider.Kinds) == 1 {
+		kinds = "1 kind"
+	}
+	lines := []string{fmt.Sprintf("Packed %s %s, with %s:", r.source, r.version, kinds)}
+	for _, p := range plugins {
+		lines = append(lines, fmt.Sprintf("  %s, from %s", p.platform(), p.path))
+	}
+	return append(lines,
+		"To try it: terraform init -plugin-dir="+filepath.Join(out, "mirror"),
+		filepath.Join(out, "docs", "index.md")+" has the configuration to start from.")
+}
+
+func say(w io.Writer, lines ...string) error {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(termtext.Escape(line) + "\n")
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}

@@ -1,0 +1,65 @@
+package refdocs
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"path"
+	"strings"
+	"text/template"
+
+	"terraform-provider-custom/items"
+)
+
+//go:embed templates
+var templates embed.FS
+
+// NewTemplate returns a template that can start with {{template "header" .}}, which is a page's front
+// matter, title and description. The front matter gets the comment, which says what wrote the page.
+func NewTemplate(comment string) *template.Template {
+	functions := template.FuncMap{"comment": func() string { return comment }}
+	return template.Must(template.New("").Funcs(functions).ParseFS(templates, "templates/header.tmpl"))
+}
+
+const packedComment = `Written by "customctl pack", which replaces this file.`
+
+// IsPacked reports whether Packed wrote a page.
+func IsPacked(page []byte) bool {
+	return strings.HasPrefix(strings.ReplaceAll(string(page), "\r\n", "\n"), "---\n# "+packedComment)
+}
+
+// packedPage is a page whose examples follow from the schema, since nobody has written any.
+type packedPage struct {
+	Page
+	Provider                       items.Provider
+	Example, Import, ImportCommand string
+}
+
+// Packed returns the text of each page of a packed provider, by its path below docs/.
+func Packed(p items.Provider, source, version string) (map[string]string, error) {
+	pages, err := Pages(p)
+	if err != nil {
+		return nil, err
+	}
+	parsed := template.Must(NewTemplate(packedComment).ParseFS(templates, "templates/*.md.tmpl"))
+	kinds := map[string]*items.Kind{}
+	for _, kind := range p.Kinds {
+		kinds[kind.Name] = kind
+	}
+	texts := map[string]string{}
+	for _, page := range pages {
+		folder, _ := path.Split(page.File)
+		folder = cmp.Or(strings.TrimSuffix(folder, "/"), "index")
+		filled := packedPage{Page: page, Provider: p, Example: Terraform(newExample(p, kinds).of(folder, page, source, version))}
+		if ids := importIDs(page.kind); len(ids) > 0 {
+			filled.Import = Terraform(fmt.Sprintf("import {\n  to = %s.example\n  id = %q\n}", page.typeName, ids[0]))
+			filled.ImportCommand = fmt.Sprintf("terraform import %s.example %s", page.typeName, ids[0])
+		}
+		var text strings.Builder
+		if err := parsed.ExecuteTemplate(&text, folder+".md.tmpl", filled); err != nil {
+			return nil, err
+		}
+		texts[page.File] = text.String()
+	}
+	return texts, nil
+}

@@ -1,0 +1,51 @@
+package tfprotov6server
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-custom/items"
+	"terraform-provider-custom/schema"
+)
+
+// MoveResourceState answers a moved block whose source has another type or provider. The provider is
+// not configured yet.
+func (s *Server) MoveResourceState(ctx context.Context, req *tfprotov6.MoveResourceStateRequest) (*tfprotov6.MoveResourceStateResponse, error) {
+	resp := &tfprotov6.MoveResourceStateResponse{}
+	resp.Diagnostics = s.withResource(ctx, req.TargetTypeName, func(r *resource) error {
+		object, err := s.move(r, req)
+		if err != nil {
+			return err
+		}
+		moved, err := r.store(object)
+		resp.TargetState, resp.TargetPrivate, resp.TargetIdentity = moved.state, moved.private, moved.identity
+		return err
+	})
+	return resp, nil
+}
+
+func (s *Server) move(r *resource, req *tfprotov6.MoveResourceStateRequest) (object items.Object, err error) {
+	name := strings.TrimPrefix(req.TargetTypeName, s.provider.TypeName(""))
+	unpacked := items.Provider{}.TypeName(name)
+	switch {
+	case req.SourceTypeName == unpacked:
+		// The same kind before it was packed. This program wrote that state, so it opens as our own does.
+		if object.State, err = r.upgrade(req.SourceSchemaVersion, req.SourceState); err == nil {
+			object.Private, err = items.DecodePrivate(req.SourcePrivate)
+		}
+		return object, err
+	case s.provider.Packed() && strings.HasPrefix(req.SourceTypeName, items.TypePrefix):
+		// Another kind's id would lead to a stranger's object.
+		return object, &schema.Problem{
+			Summary: fmt.Sprintf("This %s cannot be moved to %s", req.SourceTypeName, req.TargetTypeName),
+			Detail: fmt.Sprintf("A moved block keeps the kind, so it works from %s.\n\n"+
+				"A removed block with destroy = false and an import block work for any object.", unpacked),
+		}
+	case r.kind == nil:
+		return object, nothingToTakeOver(req.TargetTypeName)
+	}
+	return r.kind.Move(req.SourceTypeName, rawJSON(req.SourceState))
+}
