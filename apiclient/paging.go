@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -33,12 +31,17 @@ type Paging struct {
 	Items      Locator
 	OmitsEmpty bool
 
-	// At most one of PageParam, OffsetParam and Cursor is set. Without CursorParam, Cursor finds a link.
-	PageParam   string
-	FirstPage   int
-	OffsetParam string
-	CursorParam string
-	Cursor      Locator
+	// At most one of PageParam, OffsetParam, Cursor and CursorFromLast is set. Cursor looks in the
+	// reply, and CursorFromLast in its last entry. A cursor that no request takes is a link.
+	PageParam              string
+	FirstPage              int
+	OffsetParam            string
+	CursorParam            string
+	Cursor, CursorFromLast Locator
+	// More finds a boolean that is true while there are further pages.
+	More Locator
+	// InObject says that the array is one member of an object, whose other members are no signs of paging.
+	InObject bool
 
 	LimitParam string
 	Limit      int
@@ -46,36 +49,64 @@ type Paging struct {
 	NoRetry bool
 }
 
+func given(l Locator) bool { return l != nil && l.String() != "" }
+
+func (p Paging) byPosition() bool { return p.PageParam != "" || p.OffsetParam != "" }
+
+func (p Paging) byCursor() bool { return given(p.Cursor) || given(p.CursorFromLast) }
+
+// Source asks for the pages of a listing.
+type Source struct {
+	// Request is a page's request, without the parameters that Paging names. The cursor is nil at first.
+	Request func(ctx context.Context, cursor any) (Request, error)
+	// TakesCursor says that Request puts the cursor somewhere.
+	TakesCursor bool
+	// Send, if set, calls try as often as it sees fit.
+	Send func(ctx context.Context, try func() (*Response, error)) (*Response, error)
+	// IsEmpty, if set, reports that a reply of any status stands for a page with no entries.
+	IsEmpty func(context.Context, *Response) bool
+}
+
+// position says which page to ask for.
+type position struct {
+	// link is the page's whole URL, if the API gave one. Otherwise param is added to the request.
+	link, param, value string
+	cursor             any
+}
+
 // Pager walks a collection one page at a time. It is not safe for concurrent use.
 type Pager struct {
 	client *Client
 	paging Paging
-	// path has the first page's path and query, without the paging parameters.
-	path string
-	// next is the next page's URL, and empty after the last.
-	next string
+	source Source
+	// next is nil after the last page.
+	next *position
 
 	pages, entries, bytes, largest int
-	linked                         bool
-	visited                        map[string]bool
+	linked, linksInHeader, shrank  bool
+	// signs are those of the latest page.
+	signs   pageSigns
+	visited map[string]bool
 	// heads has the first entry of every page so far, and repeats counts old ones in a row.
 	heads   map[[sha256.Size]byte]bool
 	repeats int
 }
 
-// Pages starts a listing. It makes no request yet.
+// Pages starts a listing by GET. It makes no request yet.
 func (c *Client) Pages(path string, paging Paging) *Pager {
-	if paging.LimitParam != "" && paging.Limit > 0 {
-		path = WithQuery(path, paging.LimitParam, strconv.Itoa(paging.Limit))
+	request := func(context.Context, any) (Request, error) { return Request{Method: http.MethodGet, Path: path}, nil }
+	return c.PagesFrom(Source{Request: request}, paging)
+}
+
+// PagesFrom starts a listing with any request. It makes none yet.
+func (c *Client) PagesFrom(source Source, paging Paging) *Pager {
+	if source.Send == nil {
+		source.Send = func(_ context.Context, try func() (*Response, error)) (*Response, error) { return try() }
 	}
-	p := &Pager{
-		client: c, paging: paging, path: path, next: c.resolve(path),
+	return &Pager{
+		client: c, paging: paging, source: source, next: &position{param: paging.PageParam, value: strconv.Itoa(paging.FirstPage)},
 		visited: map[string]bool{}, heads: map[[sha256.Size]byte]bool{},
 	}
-	if paging.PageParam != "" {
-		p.next = p.with(paging.PageParam, strconv.Itoa(paging.FirstPage))
-	}
-	return p
 }
 
 // WithQuery adds a parameter to a path that may have a query already.
@@ -87,61 +118,111 @@ func WithQuery(path, name, value string) string {
 	return path + separator + url.QueryEscape(name) + "=" + url.QueryEscape(value)
 }
 
-func (p *Pager) with(name, value string) string {
-	return p.client.resolve(WithQuery(p.path, name, value))
+// Done reports that there is no further page, or that one has failed.
+func (p *Pager) Done() bool { return p.next == nil }
+
+// MaySkip reports that pages after the first were asked for in a way that a delete can shift, so that
+// an entry slips between two. A cursor is safe from that. A link may hide an offset.
+func (p *Pager) MaySkip() bool {
+	return p.pages > 1 && (p.linked || !p.paging.byCursor())
 }
 
-// Done reports that there is no further page, or that one has failed.
-func (p *Pager) Done() bool { return p.next == "" }
+// Shrank reports that the API's count of all entries fell between two pages.
+func (p *Pager) Shrank() bool { return p.shrank }
 
 var errPagingLoop = errors.New("the paging does not advance: the API gave the same page again")
 
-// Next fetches a page, and returns its entries with the reply that held them.
+// Next fetches a page, and returns its entries with the reply that held them. The reply is nil for
+// an empty page that came as an error.
 func (p *Pager) Next(ctx context.Context) ([]any, *Response, error) {
-	address := p.next
-	p.next, p.visited[address] = "", true
-	reply, err := p.client.send(ctx, Request{Method: http.MethodGet, Effect: Reads, NoRetry: p.paging.NoRetry}, address)
-	if StatusOf(err) == http.StatusNotFound && p.pages > 0 && p.paging.PageParam != "" && !p.linked {
-		return nil, nil, nil // some APIs answer so past the last page
+	here := *p.next
+	p.next, p.visited[fmt.Sprint(here)] = nil, true
+	reply, document, entries, err := p.fetch(ctx, here)
+	// An API counts apart from listing, so a create in between makes one page look like the first of two.
+	for looks := 0; looks < 2 && reply != nil && err == nil && p.countsMoreThanItGives(reply, document, len(entries)); looks++ {
+		reply, document, entries, err = p.fetch(ctx, here)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	document, err := reply.JSON(ctx)
-	if err != nil {
-		return nil, nil, err
+	if p.pages++; reply == nil {
+		return nil, nil, nil
 	}
-	entries, err := p.entriesOf(reply, document)
-	if err == nil {
-		err = p.advance(ctx, reply, document, entries)
-	}
-	if err != nil {
-		p.next = ""
+	if err := p.advance(ctx, here, reply, document, entries); err != nil {
+		p.next = nil
 		return nil, nil, reply.Reject(ctx, err)
 	}
 	return entries, reply, nil
 }
 
-// entriesOf never takes a reply of another shape for an empty page: "no such object" leads to a create.
-func (p *Pager) entriesOf(reply *Response, document any) ([]any, error) {
-	found, present := p.paging.Items.Get(document)
+func (p *Pager) fetch(ctx context.Context, here position) (_ *Response, document any, entries []any, _ error) {
+	reply, err := p.ask(ctx, here)
+	if refusal, ok := errors.AsType[*StatusError](err); ok {
+		reply = refusal.Reply
+	}
+	if reply != nil && (p.isPastTheEnd(reply) || p.source.IsEmpty != nil && p.source.IsEmpty(ctx, reply)) {
+		return nil, nil, nil, nil
+	}
+	if err == nil {
+		document, err = reply.JSON(ctx)
+	}
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	if entries, err = p.paging.Entries(reply, document); err != nil {
+		return nil, nil, nil, reply.Reject(ctx, err)
+	}
+	return reply, document, entries, nil
+}
+
+func (p *Pager) ask(ctx context.Context, here position) (*Response, error) {
+	request, err := p.source.Request(ctx, here.cursor)
+	if err != nil {
+		return nil, err
+	}
+	request.Effect, request.NoRetry = Reads, p.paging.NoRetry
+	if p.paging.LimitParam != "" && p.paging.Limit > 0 {
+		request.Path = WithQuery(request.Path, p.paging.LimitParam, strconv.Itoa(p.paging.Limit))
+	}
+	if here.param != "" {
+		request.Path = WithQuery(request.Path, here.param, here.value)
+	}
+	address := here.link
+	if address == "" {
+		address = p.client.resolve(request.Path)
+	}
+	return p.source.Send(ctx, func() (*Response, error) { return p.client.send(ctx, request, address) })
+}
+
+// isPastTheEnd recognises the 404 with which some APIs answer for the page after the last. One in
+// HTML may be a proxy's, and one for a page that the API has announced is a failure.
+func (p *Pager) isPastTheEnd(reply *Response) bool {
+	return reply.Status == http.StatusNotFound && p.pages > 0 && p.paging.PageParam != "" && !p.linked &&
+		!reply.IsHTML() && p.signs.promise(p.entries) == ""
+}
+
+// Entries finds a page's array. It never takes a reply of another shape for an empty page, because
+// "no such object" leads to a create.
+func (p Paging) Entries(reply *Response, document any) ([]any, error) {
+	found, present := p.Items.Get(document)
 	entries, isArray := found.([]any)
 	_, inObject := document.(map[string]any)
 	// Servers in Go write an empty array as null.
 	saysNone := reply.Status == http.StatusNoContent || present && document == nil && bytes.Contains(reply.Body, []byte("null"))
 	switch {
-	case isArray, saysNone, inObject && found == nil && (present || p.paging.OmitsEmpty):
+	case isArray, saysNone, inObject && found == nil && (present || p.OmitsEmpty):
 		return entries, nil
-	case p.paging.Items.String() == "":
+	case p.Items.String() == "":
 		return nil, errors.New("the reply is not an array")
 	}
-	return nil, fmt.Errorf("the reply has no array at %q", p.paging.Items)
+	return nil, fmt.Errorf("the reply has no array at %q", p.Items)
 }
 
-func (p *Pager) advance(ctx context.Context, reply *Response, document any, entries []any) (err error) {
-	p.pages++
+func (p *Pager) advance(ctx context.Context, here position, reply *Response, document any, entries []any) (err error) {
 	p.entries += len(entries)
 	p.bytes += len(reply.Body)
+	signs := p.signsIn(reply, document)
+	p.shrank, p.signs = p.shrank || signs.counted && signs.total < p.signs.total, signs
 	// An object created meanwhile can push the same entry to the head of a page once, but not twice.
 	if len(entries) > 0 {
 		head := sha256.Sum256([]byte(compactJSON(entries[0], false)))
@@ -153,11 +234,11 @@ func (p *Pager) advance(ctx context.Context, reply *Response, document any, entr
 		p.heads[head] = true
 	}
 
-	p.next, err = p.following(ctx, reply, document, len(entries))
+	p.next, err = p.following(ctx, here, reply, document, entries)
 	switch {
 	case err != nil:
 		return err
-	case p.repeats > 1 || p.visited[p.next]:
+	case p.repeats > 1 || p.next != nil && p.visited[fmt.Sprint(*p.next)]:
 		return errPagingLoop
 	case p.bytes > MaxListingBytes:
 		return &LimitError{"the listing is larger than 64 MiB"}
@@ -165,69 +246,4 @@ func (p *Pager) advance(ctx context.Context, reply *Response, document any, entr
 		return &LimitError{"the listing has more than 2,000 pages"}
 	}
 	return nil
-}
-
-// following is the next page's URL, if there can be one.
-func (p *Pager) following(ctx context.Context, reply *Response, document any, size int) (string, error) {
-	if link := nextLink(reply.Header); link != "" {
-		p.linked = true
-		return p.follow(ctx, reply, link)
-	}
-	// A page shorter than the limit need not be the last, since an API may have a lower limit of
-	// its own. One shorter than an earlier page is.
-	p.largest = max(p.largest, size)
-	more := size > 0 && size == p.largest
-
-	switch {
-	case p.linked:
-	case p.paging.Cursor != nil && p.paging.Cursor.String() != "":
-		cursor := p.paging.Cursor.Text(document)
-		if cursor == "" {
-			return "", nil
-		}
-		if p.paging.CursorParam == "" || strings.HasPrefix(cursor, "http://") || strings.HasPrefix(cursor, "https://") {
-			return p.follow(ctx, reply, cursor)
-		}
-		return p.with(p.paging.CursorParam, cursor), nil
-	case p.paging.PageParam != "" && more:
-		return p.with(p.paging.PageParam, strconv.Itoa(p.paging.FirstPage+p.pages)), nil
-	case p.paging.OffsetParam != "" && more:
-		return p.with(p.paging.OffsetParam, strconv.Itoa(p.entries)), nil
-	}
-	return "", nil
-}
-
-// follow keeps to our origin. A server behind a proxy often links to itself under another name, or
-// without the proxy's prefix: if the path is that of this page, its query is all that we need.
-func (p *Pager) follow(ctx context.Context, reply *Response, link string) (string, error) {
-	target, err := reply.url.Parse(link)
-	switch {
-	case err == nil && target.Path != "" && strings.HasSuffix(reply.url.Path, target.Path):
-		here := *reply.url
-		here.RawQuery = target.RawQuery
-		return here.String(), nil
-	case err == nil && p.client.sameOrigin(target):
-		return target.String(), nil
-	}
-	return "", reply.notFollowed(ctx, link)
-}
-
-const quotedString = `"(?:[^"\\]|\\.)*"`
-
-var (
-	linkValue     = regexp.MustCompile(`<([^>]*)>((?:` + quotedString + `|[^"<])*)`)
-	linkParameter = regexp.MustCompile(`;\s*([^\s=;,]+)\s*=\s*(` + quotedString + `|[^\s;,]*)`)
-)
-
-// nextLink reads RFC 8288's Link header.
-func nextLink(header http.Header) string {
-	for _, link := range linkValue.FindAllStringSubmatch(strings.Join(header.Values("Link"), ","), -1) {
-		for _, parameter := range linkParameter.FindAllStringSubmatch(link[2], -1) {
-			relations := strings.Fields(strings.ToLower(strings.Trim(parameter[2], `"'`)))
-			if strings.EqualFold(parameter[1], "rel") && slices.Contains(relations, "next") {
-				return link[1]
-			}
-		}
-	}
-	return ""
 }

@@ -1,166 +1,105 @@
 package items
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"fmt"
-	"net/http"
+	"iter"
 	"sync"
-	"sync/atomic"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-custom/apiclient"
-	"terraform-provider-custom/schema"
+	"terraform-provider-custom/items/internal/builtin"
+	"terraform-provider-custom/items/internal/kind"
+	"terraform-provider-custom/items/internal/lifecycle"
+	"terraform-provider-custom/items/internal/rest"
+	"terraform-provider-custom/items/internal/store"
 )
 
-// Collection is a kind's objects at one API, for one run of Terraform. It is safe for concurrent use.
+// Collections has the objects of all kinds at one API, for one run of Terraform. What a run learns
+// must not outlive it. It is safe for concurrent use.
+type Collections struct {
+	// newStore chooses where a kind's objects are kept.
+	newStore func(*kind.Kind) store.Store
+	locks    lifecycle.Locks
+
+	mu     sync.Mutex
+	byKind map[*Kind]*Collection
+}
+
+// NewCollections starts a run against an API.
+func NewCollections(client *apiclient.Client) *Collections {
+	return &Collections{newStore: func(k *kind.Kind) store.Store {
+		if k.Partial {
+			return builtin.Minimal(k, rest.New(k, client))
+		}
+		return rest.New(k, client)
+	}}
+}
+
+// Of returns the collection of a kind, the same one every time.
+func (all *Collections) Of(k *Kind) *Collection {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.byKind == nil {
+		all.byKind = map[*Kind]*Collection{}
+	}
+	if all.byKind[k] == nil {
+		all.byKind[k] = &Collection{k, lifecycle.New(k.inner(), all.newStore(k.inner()), &all.locks)}
+	}
+	return all.byKind[k]
+}
+
+// Collection is one kind's objects at one API, for one run. It is safe for concurrent use. Package
+// internal/lifecycle describes its methods.
 type Collection struct {
 	*Kind
-	client *apiclient.Client
-
-	// locks keeps two operations from deciding about one name or object at the same time.
-	locks table[*sync.Mutex]
-	// written has what this run did to an object, by import id.
-	written table[deed]
-	// names and pages are by the path of the list.
-	names table[*nameIndex]
-	pages table[*pageCache]
-	// listWorks and listBroken are what look-ups have shown of a server that may have no list.
-	listWorks, listBroken atomic.Bool
-
-	// answers has been set once the collection has shown that a 404 in HTML is the API's own.
-	probe   sync.Mutex
-	answers bool
+	life *lifecycle.Collection
 }
 
-// deed is a write of this run's.
-type deed int
-
-const (
-	changed deed = iota + 1
-	created
-	adopted
-)
-
-// NewCollection starts a run. What a run remembers must not outlive it.
+// NewCollection starts a run of one kind, which shares its locks with no other.
 func NewCollection(kind *Kind, client *apiclient.Client) *Collection {
-	return &Collection{Kind: kind, client: client}
+	return NewCollections(client).Of(kind)
 }
 
-func (c *Collection) lock(key string) (unlock func()) {
-	mu := c.locks.obtain(key, func() *sync.Mutex { return &sync.Mutex{} })
-	mu.Lock()
-	return mu.Unlock
+// Match is one result of a query.
+type Match = lifecycle.Match
+
+// Create makes an object. The state is null only if it is sure that nothing of ours was made.
+func (c *Collection) Create(ctx context.Context, planned, config tftypes.Value) (Result, error) {
+	return c.life.Create(rest.Masking(ctx, c.inner(), planned, config), planned, config)
 }
 
-func (c *Collection) record(address Address, what deed) {
-	c.written.update(c.importID(address), func(before deed) deed { return max(before, what) })
+// Read refreshes an object. A null state means that it is gone.
+func (c *Collection) Read(ctx context.Context, prior Object) (Result, error) {
+	return c.life.Read(rest.Masking(ctx, c.inner(), prior.State), prior)
 }
 
-// masking keeps the secrets in the values out of the errors of the operation that it starts.
-func (c *Collection) masking(ctx context.Context, values ...tftypes.Value) context.Context {
-	return apiclient.WithSecrets(ctx, func() apiclient.Secrets {
-		return apiclient.Secrets{Values: c.Resource.Secrets(values...), Fields: c.Resource.SecretFields()}
-	})
+// Update changes an object. After a failure the state has the prior values.
+func (c *Collection) Update(ctx context.Context, prior Object, planned, config tftypes.Value) (Result, error) {
+	return c.life.Update(rest.Masking(ctx, c.inner(), prior.State, planned, config), prior, planned, config)
 }
 
-// request is an operation on the object at an address. The body may be nil.
-func (c *Collection) request(o Operation, address Address, body map[string]any) (apiclient.Request, error) {
-	path, err := address.fill(o.Path)
-	request := apiclient.Request{Method: o.Method, Path: path, Header: http.Header{}}
-	if err != nil || body == nil {
-		return request, err
-	}
-	if len(c.RequestEnvelope) > 0 {
-		inner := body
-		body = map[string]any{}
-		c.RequestEnvelope.Set(body, inner)
-	}
-	if o.ContentType != "" {
-		request.Header.Set("Content-Type", o.ContentType)
-	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(body); err != nil {
-		return request, fmt.Errorf("a value has no JSON form: %w", err)
-	}
-	request.Body = bytes.TrimSpace(text.Bytes())
-	return request, nil
+// Delete removes an object.
+func (c *Collection) Delete(ctx context.Context, prior Object) (Result, error) {
+	return c.life.Delete(rest.Masking(ctx, c.inner(), prior.State), prior)
 }
 
-// repeatable is the effect of an update or a delete. Both name their end result, so a second one
-// changes nothing, unless it starts a second task.
-func (c *Collection) repeatable() apiclient.Effect {
-	if c.Wait != nil {
-		return apiclient.Once
-	}
-	return apiclient.Idempotent
+// ImportID starts an import from an id, or from NAME=VALUE for the unique attribute.
+func (c *Collection) ImportID(ctx context.Context, id string) (Object, error) {
+	return c.life.ImportID(rest.Masking(ctx, c.inner()), id)
 }
 
-// remote is an object as the API holds it.
-type remote struct {
-	address Address
-	fields  map[string]any
-	value   tftypes.Value
+// LookUp finds one object, for the data source or the ephemeral resource.
+func (c *Collection) LookUp(ctx context.Context, config tftypes.Value) (tftypes.Value, error) {
+	return c.life.LookUp(rest.Masking(ctx, c.inner()), config)
 }
 
-// lagWaits are the pauses, three seconds in all, in which an API's replicas may catch up with a create.
-var lagWaits = []time.Duration{100 * time.Millisecond, 200 * time.Millisecond, 400 * time.Millisecond, 800 * time.Millisecond, 1600 * time.Millisecond}
-
-// patiently looks for an object that may have just been created, until it is there.
-func patiently(ctx context.Context, held tftypes.Value, look func(context.Context, tftypes.Value) (*remote, error)) (*remote, error) {
-	found, err := look(ctx, held)
-	for _, wait := range lagWaits {
-		if found != nil || err != nil && apiclient.StatusOf(err) != http.StatusNotFound { // one in HTML is an error
-			break
-		}
-		if err = apiclient.Sleep(ctx, wait); err == nil {
-			found, err = look(ctx, held)
-		}
-	}
-	return found, err
+// ListAll reads the plural data source.
+func (c *Collection) ListAll(ctx context.Context, config tftypes.Value) (tftypes.Value, error) {
+	return c.life.ListAll(rest.Masking(ctx, c.inner()), config)
 }
 
-// settle is the result of a write that the API has carried out.
-func (c *Collection) settle(planned tftypes.Value, stored *remote, before schema.Memory) Result {
-	settled := c.Resource.Settle(planned, stored.value, before)
-	return Result{Object{settled.State, Private{Memory: settled.Memory}}, settled.Warnings}
-}
-
-// table is a map that many workers share.
-type table[V any] struct {
-	mu      sync.Mutex
-	entries map[string]V
-}
-
-func (t *table[V]) get(key string) V {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.entries[key]
-}
-
-func (t *table[V]) update(key string, change func(V) V) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.entries == nil {
-		t.entries = map[string]V{}
-	}
-	t.entries[key] = change(t.entries[key])
-}
-
-// obtain returns the entry, and makes it first if there is none.
-func (t *table[V]) obtain(key string, create func() V) V {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if _, present := t.entries[key]; !present {
-		if t.entries == nil {
-			t.entries = map[string]V{}
-		}
-		t.entries[key] = create()
-	}
-	return t.entries[key]
+// Search streams the objects for a list resource. An error ends it.
+func (c *Collection) Search(ctx context.Context, config tftypes.Value, withState bool) iter.Seq2[Match, error] {
+	return c.life.Search(rest.Masking(ctx, c.inner()), config, withState)
 }

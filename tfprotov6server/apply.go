@@ -28,7 +28,7 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 			return err
 		}
 		return s.current.use(ctx, func(ctx context.Context, run *run) (err error) {
-			if result, err = write(ctx, r.writer(run), prior, planned, config); err != nil && !prior.State.IsNull() {
+			if result, err = write(ctx, r.writer(run), prior, planned, config); err != nil && !prior.State.IsNull() && !result.Remember {
 				return err
 			}
 			applied, badResult := r.store(result.Object)

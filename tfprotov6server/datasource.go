@@ -28,7 +28,7 @@ func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSour
 	resp.Diagnostics = s.answer(ctx, func() error {
 		return s.current.use(ctx, func(ctx context.Context, run *run) (err error) {
 			resp.State, err = transform(kind.Listing, req.Config, func(config tftypes.Value) (tftypes.Value, error) {
-				return run.collections[kind].ListAll(ctx, kind.Listing.Object(schema.Members(config))) // no block is an empty one
+				return run.collections.Of(kind).ListAll(ctx, kind.Listing.Object(schema.Members(config))) // no block is an empty one
 			})
 			return err
 		})
@@ -54,7 +54,7 @@ func (s *Server) lookUp(ctx context.Context, typeName string, config *tfprotov6.
 		}
 		return s.current.use(ctx, func(ctx context.Context, run *run) error {
 			found, err = transform(kind.Lookup, config, func(config tftypes.Value) (tftypes.Value, error) {
-				return run.collections[kind].LookUp(ctx, config)
+				return run.collections.Of(kind).LookUp(ctx, config)
 			})
 			return err
 		})

@@ -14,7 +14,7 @@ import (
 
 func TestPanicBecomesADiagnostic(t *testing.T) {
 	s := New("test", testKinds())
-	s.current.start(s.kinds, nil, nil) // any request now dereferences a nil client
+	s.current.start(nil, nil) // any request now dereferences a nil client
 	const panicked = "It panicked: runtime error"
 	state := wireOf(t, itemKind.Resource, `{"id": "1", "name": "web"}`)
 

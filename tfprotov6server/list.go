@@ -50,7 +50,7 @@ func (s *Server) list(ctx context.Context, req *tfprotov6.ListResourceRequest, y
 	}
 	return s.current.use(ctx, func(ctx context.Context, run *run) error {
 		var sent int64
-		for match, err := range run.collections[r.kind].Search(ctx, config, req.IncludeResource) {
+		for match, err := range run.collections.Of(r.kind).Search(ctx, config, req.IncludeResource) {
 			if err != nil {
 				return err
 			}

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-custom/items"
 )
 
 // PlanResourceChange plans a create, when the prior state is null, a destroy, when the configuration
@@ -11,7 +13,8 @@ import (
 // is a pure function: it makes no request and draws nothing at random.
 func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
 	resp := &tfprotov6.PlanResourceChangeResponse{}
-	resp.Diagnostics = s.withResource(ctx, req.TypeName, func(r *resource) error {
+	var change items.Change
+	failure := s.withResource(ctx, req.TypeName, func(r *resource) error {
 		prior, err := decodeObject(r.schema, req.PriorState, req.PriorPrivate)
 		if err != nil {
 			return err
@@ -23,8 +26,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		if err != nil {
 			return err
 		}
-		change, err := r.plan(prior, config)
-		if err != nil {
+		if change, err = r.plan(prior, config); err != nil {
 			return err
 		}
 		planned, err := r.store(change.Object)
@@ -35,5 +37,6 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		}
 		return err
 	})
+	resp.Diagnostics = append(s.warningDiagnostics(change.Warnings), failure...)
 	return resp, nil
 }

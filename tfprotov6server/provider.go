@@ -102,11 +102,11 @@ func (s *Server) ConfigureProvider(ctx context.Context, req *tfprotov6.Configure
 		}
 		warnings = settingsWarnings(config)
 		if !config.IsFullyKnown() {
-			s.current.start(s.kinds, nil, notKnownYet(config))
+			s.current.start(nil, notKnownYet(config))
 			return nil
 		}
 		client, err := newClient(s.provider, config, "terraform-provider-"+s.provider.LocalName()+"/"+s.version+" Terraform/"+req.TerraformVersion)
-		s.current.start(s.kinds, client, err)
+		s.current.start(client, err)
 		return err
 	})
 	return &tfprotov6.ConfigureProviderResponse{Diagnostics: append(s.warningDiagnostics(warnings), failures...)}, nil

@@ -26,7 +26,7 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 			return err
 		}
 		return s.current.use(ctx, func(ctx context.Context, run *run) error {
-			result, err = logged(ctx, "read", prior, func() (items.Result, error) { return run.collections[r.kind].Read(ctx, prior) })
+			result, err = logged(ctx, "read", prior, func() (items.Result, error) { return run.collections.Of(r.kind).Read(ctx, prior) })
 			if err != nil {
 				return err
 			}

@@ -32,7 +32,7 @@ type writer interface {
 func kindResource(kind *items.Kind) *resource {
 	return &resource{
 		schema: kind.Resource, validate: kind.Validate, plan: kind.Plan, kind: kind, identity: newIdentity(kind),
-		writer: func(r *run) writer { return r.collections[kind] },
+		writer: func(r *run) writer { return r.collections.Of(kind) },
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 // serves many, and what one has learnt about the API must not reach the next.
 type run struct {
 	client      *apiclient.Client
-	collections map[*items.Kind]*items.Collection
+	collections *items.Collections
 	// unready says why there is no client.
 	unready error
 
@@ -26,12 +26,9 @@ type run struct {
 
 type runs struct{ atomic.Pointer[run] }
 
-func (r *runs) start(kinds map[string]*items.Kind, client *apiclient.Client, unready error) {
-	next := &run{client: client, unready: unready, collections: map[*items.Kind]*items.Collection{}}
+func (r *runs) start(client *apiclient.Client, unready error) {
+	next := &run{client: client, unready: unready, collections: items.NewCollections(client)}
 	next.stopped, next.stop = context.WithCancelCause(context.Background())
-	for _, kind := range kinds {
-		next.collections[kind] = items.NewCollection(kind, client)
-	}
 	r.Store(next)
 }
 

@@ -74,7 +74,7 @@ func (s *Server) startImport(ctx context.Context, r *resource, req *tfprotov6.Im
 		return r.kind.Import(address)
 	}
 	err = s.current.use(ctx, func(ctx context.Context, run *run) error {
-		object, err = run.collections[r.kind].ImportID(ctx, req.ID)
+		object, err = run.collections.Of(r.kind).ImportID(ctx, req.ID)
 		return err
 	})
 	return object, err

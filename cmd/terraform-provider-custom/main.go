@@ -38,6 +38,7 @@ func main() {
 		options = append(options, tf6server.WithManagedDebug())
 	} else {
 		tune(provider)
+		outliveTermination()
 	}
 	// Without a host, the address suits both CLIs: each puts its own registry in front.
 	address := "local/" + provider.LocalName()

@@ -10,7 +10,7 @@ import (
 	"terraform-provider-custom/items"
 )
 
-// tune changes two defaults that cost a large plan much of its time. The user's own settings win.
+// tune changes defaults that cost a large plan much of its time or memory. The user's own settings win.
 func tune(p items.Provider) {
 	// The SDK writes every TRACE line to stderr, for Terraform to parse and then drop.
 	if !slices.ContainsFunc(os.Environ(), asksForLogs) {
@@ -23,6 +23,10 @@ func tune(p items.Provider) {
 	// Nearly all that an RPC allocates is garbage when it returns.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
+	}
+	// That lets the heap grow to five times what is in use, which is too much once that is large.
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(300 << 20)
 	}
 }
 

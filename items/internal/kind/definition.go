@@ -192,7 +192,6 @@ const DefaultProvider = "custom"
 
 // WithDefaults returns the definition with every name, method, path and field filled in.
 func (d Definition) WithDefaults() Definition {
-	d.Provider = cmp.Or(d.Provider, DefaultProvider)
 	d.Plural = cmp.Or(d.Plural, d.Name+"s")
 	d.Description = cmp.Or(d.Description, fmt.Sprintf("An object in `%s`.", d.Path))
 	if d.AlwaysExists || len(d.IdentifiedBy) > 0 {
@@ -215,7 +214,7 @@ func (d Definition) WithDefaults() Definition {
 	d.Delete = d.Delete.or("DELETE", d.ObjectPath)
 	if d.List != nil {
 		list := *d.List
-		list.Method, list.Path = cmp.Or(list.Method, "GET"), cmp.Or(list.Path, d.Path)
+		list.Path = cmp.Or(list.Path, d.Path)
 		d.ReadFromList = d.ReadFromList || list.WriteBack != ""
 		list.Whole = list.Whole || d.ReadFromList
 		d.List = &list
@@ -237,4 +236,12 @@ func (d Definition) IdentityParts() []string {
 		return d.IdentifiedBy
 	}
 	return d.WithDefaults().ObjectPath.Placeholders()
+}
+
+// ReplyEnvelope is where the reply to an operation holds the object.
+func (d *Definition) ReplyEnvelope(o Operation) schema.Field {
+	if o.Envelope != nil {
+		return *o.Envelope
+	}
+	return d.Envelope
 }

@@ -1,0 +1,83 @@
+package builtin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"sync/atomic"
+
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+
+	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/items/internal/kind"
+	"terraform-provider-custom/items/internal/store"
+)
+
+// Minimal allows for a server that has no list and lacks the computed fields.
+func Minimal(k *kind.Kind, full store.Store) store.Store { return &minimal{Store: full, kind: k} }
+
+type minimal struct {
+	store.Store
+	kind *kind.Kind
+	// listWorks and listBroken are what this run has seen of the list.
+	listWorks, listBroken atomic.Bool
+}
+
+// Create lets a reply without the computed fields stand in for a read that fails. Such a server
+// would have nothing more to tell.
+func (m *minimal) Create(ctx context.Context, w store.Write) (store.Receipt, error) {
+	receipt, err := m.Store.Create(ctx, w)
+	resource := m.kind.Resource
+	if err == nil && receipt.Fields != nil && resource.Covers(receipt.Fields, resource.NullUnknowns(w.Planned)) {
+		if value, err := resource.Decode(receipt.Fields); err == nil {
+			receipt.Fallback = &store.Remote{Entry: store.Entry{Address: receipt.Address, Fields: receipt.Fields}, Value: value}
+		}
+	}
+	return receipt, err
+}
+
+func (m *minimal) List(query store.Query) store.Pages {
+	return &optionalPages{m.Store.List(query), m, query.Optional}
+}
+
+type optionalPages struct {
+	store.Pages
+	server   *minimal
+	optional bool
+}
+
+// Next recognises a server without a list. One that was written without may answer a request for it
+// with anything: a crash, a 403, a 422. If that outlasts the retries, a caller that can do without does.
+func (p *optionalPages) Next(ctx context.Context) (store.Page, error) {
+	if p.optional && p.server.listBroken.Load() {
+		return store.Page{}, store.ErrNoList
+	}
+	page, err := p.Pages.Next(ctx)
+	switch {
+	case err == nil:
+		p.server.listWorks.Store(true)
+		return page, nil
+	case hasNoRoute(err):
+	case p.optional && !p.server.listWorks.Load() && hasBrokenRoute(err):
+		tflog.Warn(ctx, "The list fails, so names are not looked up before a create", map[string]any{"error": err.Error()})
+		p.server.listBroken.Store(true)
+	default:
+		return page, err
+	}
+	return page, fmt.Errorf("%w (%w)", store.ErrNoList, err)
+}
+
+func hasNoRoute(err error) bool {
+	statuses := []int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}
+	otherShape := errors.As(err, new(*apiclient.ReplyError)) && !errors.As(err, new(*apiclient.LimitError))
+	return otherShape || errors.As(err, new(*apiclient.RedirectError)) || slices.Contains(statuses, apiclient.StatusOf(err))
+}
+
+// hasBrokenRoute tells a server that fails on this one path from one that is down, busy or closed to us.
+func hasBrokenRoute(err error) bool {
+	statuses := []int{http.StatusForbidden, http.StatusUnprocessableEntity, http.StatusInternalServerError}
+	network, ok := errors.AsType[*apiclient.NetworkError](err)
+	return !apiclient.IsRateLimit(err) && (ok && network.Dropped || slices.Contains(statuses, apiclient.StatusOf(err)))
+}

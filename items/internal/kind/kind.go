@@ -1,0 +1,123 @@
+package kind
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/schema"
+)
+
+// Kind is a Definition with its defaults filled in, and the schemas that follow from it.
+type Kind struct {
+	Definition
+
+	// Resource is the schema of the managed resource.
+	Resource *schema.Schema
+	// Lookup is the schema of the data source and of the ephemeral resource.
+	Lookup *schema.Schema
+	// Listing is the schema of the plural data source, and Query that of the list resource.
+	// Both are nil without a List.
+	Listing, Query *schema.Schema
+	// Identity names the parts of an object's identity.
+	Identity []string
+
+	// entry is the schema of one of Listing's objects.
+	entry *schema.Schema
+	// inPaths has the placeholders of all the kind's paths, and listScope those of the list's.
+	inPaths, listScope []string
+}
+
+// New derives a kind from a definition that is free of mistakes. Package kindfile checks those
+// that users write, because it can say on which line a mistake is.
+func New(d Definition) *Kind {
+	k := &Kind{Definition: d.WithDefaults(), Identity: d.IdentityParts()}
+	if k.List != nil {
+		k.listScope = k.List.Path.Placeholders()
+	}
+	k.inPaths = slices.Concat((k.ObjectPath + k.Create.Path + k.Read.Path + k.Update.Path + k.Delete.Path).Placeholders(), k.listScope)
+	k.Resource = schema.New(k.Description, k.resourceAttributes()...)
+	k.Lookup = k.lookupSchema()
+	if k.List != nil {
+		k.entry = schema.New("", k.reported(true)...)
+		k.Query, k.Listing = k.listSchemas()
+	}
+	return k
+}
+
+// TypeName is the name of the resource, data source, ephemeral resource and list resource.
+func (k *Kind) TypeName() string { return cmp.Or(k.Provider, DefaultProvider) + "_" + k.Name }
+
+// PluralTypeName is the name of the plural data source.
+func (k *Kind) PluralTypeName() string { return cmp.Or(k.Provider, DefaultProvider) + "_" + k.Plural }
+
+// Entry is the schema of one object in the plural data source.
+func (k *Kind) Entry() *schema.Schema { return k.entry }
+
+// ListScope names the attributes that select a list: the placeholders of its path.
+func (k *Kind) ListScope() []string { return k.listScope }
+
+// APIChoosesID reports whether the API gives each object an id. Otherwise the client chooses the
+// address, and the id attribute only repeats it.
+func (k *Kind) APIChoosesID() bool { return slices.Contains(k.Identity, AttrID) }
+
+// NameIn is the value of the unique attribute in a state, plan or configuration, if it has one.
+func (k *Kind) NameIn(v tftypes.Value) string { return schema.Text(schema.Get(v, k.Unique)) }
+
+// NameIsGenerated reports whether the provider completes the object's name with random characters,
+// so that no other object can have it.
+func (k *Kind) NameIsGenerated(v tftypes.Value) bool {
+	return k.Unique != "" && schema.Known(schema.Get(v, k.Unique+PrefixSuffix))
+}
+
+// ComparesBeforeWrite reports whether a write must be preceded by a read that shows nobody else's
+// edit. The state holds no ETag, and a weak revision such as W/"7" cannot guard a write by itself.
+func (k *Kind) ComparesBeforeWrite(state tftypes.Value) bool {
+	return k.ETag || strings.HasPrefix(schema.Text(schema.Get(state, k.Revision)), "W/")
+}
+
+// LockTexts names the locks that a write of these versions of an object holds, in the order in
+// which to take them. Entries that are written back share their parent's.
+func (k *Kind) LockTexts(versions ...tftypes.Value) []string {
+	var texts []string
+	for _, v := range versions {
+		if k.Lock != "" {
+			values := Address{}
+			for _, name := range k.Lock.Placeholders() {
+				values[name] = schema.Text(schema.Get(v, name))
+			}
+			texts = append(texts, "lock "+k.Lock.Text(values))
+		}
+		if k.List != nil && k.List.WriteBack != "" {
+			texts = append(texts, "parent "+k.List.Path.Text(k.AddressOf(v)))
+		}
+	}
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}
+
+// AsCreated is a plan as far as its create can fulfil it: what only an update takes is unknown.
+func (k *Kind) AsCreated(planned tftypes.Value) tftypes.Value {
+	return k.Unknown(planned, onlyUpdated)
+}
+
+// NeedsUpdateAfterCreate reports whether a new object has a value that only an update takes.
+func (k *Kind) NeedsUpdateAfterCreate(planned, config tftypes.Value) bool {
+	return slices.ContainsFunc(k.Resource.Attributes(), func(a *schema.Attribute) bool {
+		return onlyUpdated(a) && (schema.Known(schema.Get(planned, a.Name)) || schema.Known(schema.Get(config, a.Name)))
+	})
+}
+
+func onlyUpdated(a *schema.Attribute) bool { return a.NotOnCreate && !a.NotOnUpdate }
+
+// Unknown makes some top-level attributes of an object unknown, so that comparisons pass them over.
+func (k *Kind) Unknown(object tftypes.Value, which func(*schema.Attribute) bool) tftypes.Value {
+	for _, a := range k.Resource.Attributes() {
+		if which(a) && !a.WriteOnly {
+			object = schema.With(object, a.Name, tftypes.NewValue(a.ValueType(), tftypes.UnknownValue))
+		}
+	}
+	return object
+}

@@ -1,0 +1,106 @@
+package kind
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/schema"
+)
+
+// Object is what Terraform stores of one object.
+type Object struct {
+	State   tftypes.Value
+	Private Private
+}
+
+// Result is what an operation leaves. It counts beside an error too: Terraform saves a state that
+// comes with an error, and marks it tainted if the operation was a create.
+type Result struct {
+	Object
+	Warnings []*schema.Problem
+	// Remember says that an update or a delete which failed has learnt something, such as a task or a
+	// new id. Without it, Terraform keeps what it had.
+	Remember bool
+}
+
+// Private is the private data that Terraform keeps beside a state. Its JSON is a released format.
+// It holds no attribute's value, since Terraform does not say which of those are sensitive.
+type Private struct {
+	schema.Memory
+	// Created is the Unix time of the create.
+	Created int64 `json:"created,omitempty"`
+	// Unconfirmed says why a read that finds nothing does not prove that the object is gone. The
+	// first read that finds it clears this.
+	Unconfirmed Doubt `json:"unconfirmed,omitempty"`
+	// Task is the API's task for a write that outlived its apply.
+	Task *Task `json:"task,omitempty"`
+	// Unchecked says that a create with an unknown outcome was sent without a fresh look at the name,
+	// so an object of that name may be somebody else's.
+	Unchecked bool `json:"unchecked,omitempty"`
+	// MayAppearUntil is the Unix time up to which the API may still be at work on a create with an
+	// unknown outcome.
+	MayAppearUntil int64 `json:"may_appear_until,omitempty"`
+	// Refusal passes from the first plan of a replacement to the second, and is never stored.
+	Refusal Refusal `json:"refusal,omitempty"`
+}
+
+// Doubt is a reason not to trust an object's address.
+type Doubt string
+
+const (
+	// NeverRead says that the run which created the object got no answer to any read of its kind.
+	NeverRead Doubt = "never_read"
+	// NeverFound says that the API accepted the create, and then answered that there is no such object.
+	NeverFound Doubt = "never_found"
+	// MayHaveMoved says that an update, which may give the object a new id, has an unknown outcome.
+	MayHaveMoved Doubt = "may_have_moved"
+)
+
+// Task is work under way at the API.
+type Task struct {
+	ID string `json:"id"`
+	// Operation is "create", "update" or "delete".
+	Operation string `json:"operation"`
+}
+
+const privateVersion = 1
+
+type versionedPrivate struct {
+	Version int `json:"version"`
+	Private
+}
+
+// DecodePrivate reads private data. There may be none.
+func DecodePrivate(data []byte) (Private, error) {
+	var stored versionedPrivate
+	if len(data) == 0 {
+		return stored.Private, nil
+	}
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return Private{}, fmt.Errorf("the private data in the state is damaged: %w", err)
+	}
+	if stored.Version > privateVersion {
+		return Private{}, &schema.Problem{
+			Summary: "The state was written by a newer provider",
+			Detail:  fmt.Sprintf("Its private data has version %d, and this provider reads up to %d. Upgrade the provider.", stored.Version, privateVersion),
+		}
+	}
+	return stored.Private, nil
+}
+
+// Encode returns the private data, or nil if there is nothing to remember.
+func (p Private) Encode() ([]byte, error) {
+	if len(p.Forms) == 0 {
+		p.Forms = nil
+	}
+	if reflect.ValueOf(p).IsZero() {
+		return nil, nil
+	}
+	return json.Marshal(versionedPrivate{privateVersion, p})
+}
+
+// Pending reports whether the object stands for a create whose outcome is unknown. It has no id then.
+func (o Object) Pending() bool { return schema.Get(o.State, AttrID).IsNull() }

@@ -1,0 +1,126 @@
+package kind
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/schema"
+)
+
+// Validate checks the configuration of a resource.
+func (k *Kind) Validate(config tftypes.Value, writeOnlyAllowed bool) error {
+	problems := []error{k.Resource.Validate(config, writeOnlyAllowed)}
+	inObjectPath := k.ObjectPath.Placeholders()
+	for _, name := range k.Identity {
+		v := schema.Get(config, name)
+		if !schema.Known(v) {
+			continue
+		}
+		detail := ""
+		if _, err := Template("/{" + name + "}").Fill(Address{name: schema.Text(v)}); err != nil && slices.Contains(inObjectPath, name) {
+			detail = `It goes into the object's path, so it cannot be empty, nor have "." or ".." as a segment.`
+		} else if schema.Text(v) == "" && !k.mayBeEmpty(name) {
+			detail = "It tells the object from others, so it cannot be empty."
+		}
+		if detail != "" {
+			problems = append(problems, &schema.Problem{Path: schema.PathTo(name), Summary: "Invalid value for " + name, Detail: detail})
+		}
+	}
+	if k.Wait != nil {
+		for _, operation := range timedOperations {
+			_, err := WaitLimit(config, operation)
+			problems = append(problems, err)
+		}
+	}
+	return errors.Join(problems...)
+}
+
+const defaultWait = 20 * time.Minute
+
+// WaitLimit is how long a create, update or delete of the object may take to finish.
+func WaitLimit(object tftypes.Value, operation string) (time.Duration, error) {
+	v := schema.Get(schema.Get(object, AttrTimeouts), operation)
+	if !schema.Known(v) {
+		return defaultWait, nil
+	}
+	return schema.Duration(v, AttrTimeouts, operation)
+}
+
+// Refusal is a reason why an object must not be replaced.
+type Refusal string
+
+const (
+	refusalProtected Refusal = "protected"
+	refusalAdoption  Refusal = "adoption"
+)
+
+// Change is a planned change.
+type Change struct {
+	Object
+	Replace  []*tftypes.AttributePath
+	Warnings []*schema.Problem
+}
+
+// Plan plans a create, when the prior state is null, a destroy, when config is, or an update.
+// It makes no request.
+//
+// A replacement is planned twice: with the prior state, and then as a create with the first plan's
+// private data. After -replace or replace_triggered_by, the first plan looks like any other and the
+// second like a create. So the first notes what stands against a replacement, in case one follows.
+func (k *Kind) Plan(prior Object, config tftypes.Value) (Change, error) {
+	protected := schema.True(schema.Get(prior.State, AttrProtect))
+	switch {
+	case config.IsNull() && protected:
+		return Change{}, k.Protected("destroyed")
+	case config.IsNull(): // Terraform's rule: a destroy plan is null
+		return Change{Object: Object{State: config, Private: prior.Private}, Warnings: k.destroyWarnings()}, nil
+	case prior.State.IsNull() && prior.Private.Refusal != "":
+		return Change{}, k.refuse(prior.Private.Refusal)
+	case prior.State.IsNull():
+		prior.Private = Private{}
+	}
+
+	memory := prior.Private.Memory
+	memory.Partial = k.Partial && schema.Get(prior.State, k.Revision).IsNull()
+	plan, err := k.Resource.Plan(prior.State, config, memory)
+	change := Change{Object: Object{plan.State, prior.Private}, Replace: plan.Replace}
+	if len(plan.Replace) > 0 {
+		change.Warnings = k.destroyWarnings()
+	}
+	switch {
+	case protected:
+		change.Private.Refusal = refusalProtected
+	case k.wouldAdoptItself(prior.State, config):
+		change.Private.Refusal = refusalAdoption
+	}
+	return change, err
+}
+
+func (k *Kind) destroyWarnings() []*schema.Problem {
+	if k.Delete.Skip {
+		return []*schema.Problem{k.onlyForgotten()}
+	}
+	return nil
+}
+
+func (k *Kind) wouldAdoptItself(prior, config tftypes.Value) bool {
+	name := schema.Get(config, k.Unique)
+	return schema.True(schema.Get(config, AttrAdopt)) && schema.Known(name) && schema.Equal(name, schema.Get(prior, k.Unique))
+}
+
+func (k *Kind) refuse(reason Refusal) error {
+	if reason == refusalProtected {
+		return k.Protected("replaced")
+	}
+	return &schema.Problem{
+		Path:    schema.PathTo(AttrAdopt),
+		Summary: fmt.Sprintf("This %s cannot be replaced while %s is on", k.Name, AttrAdopt),
+		Detail: fmt.Sprintf("The new %[1]s would have the same %[2]s. Under create_before_destroy it would adopt the old one, "+
+			"which Terraform then destroys.\n\nRemove %[3]s, which has done its work, or use %[2]s%[4]s instead of %[2]s.",
+			k.Name, k.Unique, AttrAdopt, PrefixSuffix),
+	}
+}

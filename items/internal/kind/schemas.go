@@ -1,0 +1,173 @@
+package kind
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/schema"
+)
+
+// ProtectDescription describes deletion_protection.
+const ProtectDescription = "While the state holds `true`, a destroy or replacement fails. Turning it off takes its own apply."
+
+// SuffixLength is the number of random characters that complete a prefix: 50 bits.
+const SuffixLength = 10
+
+func (k *Kind) resourceAttributes() []*schema.Attribute {
+	id := &schema.Attribute{Name: AttrID, Type: tftypes.String, Computed: true, Local: true, Description: "The object's id. It never changes."}
+	if k.UpdateIDField != nil {
+		id.ChangesOnUpdate, id.Description = true, "The object's id. An update may change it."
+	}
+	all := []*schema.Attribute{id}
+	inCreatePath := k.Create.Path.Placeholders()
+	for _, declared := range k.Attributes {
+		all = append(all, k.withRoles(*declared, inCreatePath))
+	}
+	if !slices.ContainsFunc(all, func(a *schema.Attribute) bool { return a.Name == AttrProtect }) {
+		all = append(all, &schema.Attribute{
+			Name: AttrProtect, Type: tftypes.Bool, Optional: true, Local: true,
+			Description: ProtectDescription,
+		})
+	}
+	if k.Unique != "" {
+		all = append(all, uniqueAttributes(k.Unique)...)
+	}
+	if k.Wait != nil {
+		all = append(all, timeoutsAttribute())
+	}
+	return all
+}
+
+// withRoles adds what follows from the places where the kind names the attribute, and from the
+// operations that the API lacks.
+func (k *Kind) withRoles(a schema.Attribute, inCreatePath []string) *schema.Attribute {
+	a.InAddress = slices.Contains(k.Identity, a.Name)
+	a.InPath = a.InAddress || slices.Contains(k.inPaths, a.Name)
+	a.ForcesReplacement = a.ForcesReplacement || a.InAddress || slices.Contains(inCreatePath, a.Name)
+	a.Unreadable = a.Unreadable || k.Read.Skip && !a.WriteOnly
+	if k.Update.Skip && (a.Required || a.Optional) {
+		a.ForcesReplacement, a.Attributes = true, withForcingSecrets(a.Attributes)
+	}
+	switch a.Name {
+	case k.Unique:
+		a.Prefix = a.Name + PrefixSuffix
+	case k.Revision:
+		a.ChangesOnUpdate = true
+	case AttrProtect:
+		a.ZeroIsUnset = true
+	}
+	return &a
+}
+
+// withForcingSecrets makes the version of a nested write-only value force replacement too.
+func withForcingSecrets(attributes []*schema.Attribute) []*schema.Attribute {
+	var copies []*schema.Attribute
+	for _, declared := range attributes {
+		a := *declared
+		a.ForcesReplacement, a.Attributes = a.ForcesReplacement || a.WriteOnly, withForcingSecrets(a.Attributes)
+		copies = append(copies, &a)
+	}
+	return copies
+}
+
+func uniqueAttributes(unique string) []*schema.Attribute {
+	return []*schema.Attribute{{
+		Name: unique + PrefixSuffix, Type: tftypes.String, Optional: true, Local: true,
+		Description: fmt.Sprintf("In place of `%s`: the provider completes it at apply with %d random characters. "+
+			"Forces replacement when the current `%[1]s` does not start with it.", unique, SuffixLength),
+	}, {
+		Name: AttrAdopt, Type: tftypes.Bool, Optional: true, Local: true,
+		Description: fmt.Sprintf("When an object with this `%s` exists, take it over and update it, instead of failing.", unique),
+	}}
+}
+
+var timedOperations = []string{"create", "update", "delete"}
+
+func timeoutsAttribute() *schema.Attribute {
+	timeouts := &schema.Attribute{
+		Name: AttrTimeouts, Nesting: schema.Single, Optional: true, Local: true,
+		Description: "How long to wait for a write to finish.",
+	}
+	for _, operation := range timedOperations {
+		timeouts.Attributes = append(timeouts.Attributes, &schema.Attribute{
+			Name: operation, Type: tftypes.String, Optional: true,
+			Description: fmt.Sprintf("A duration such as `\"90s\"`. The default is %.0f minutes.", defaultWait.Minutes()),
+		})
+	}
+	return timeouts
+}
+
+// reported lists what a data source tells of an object.
+func (k *Kind) reported(inCollection bool) []*schema.Attribute {
+	id := &schema.Attribute{Name: AttrID, Type: tftypes.String, Computed: true, Local: true, Description: "The object's id."}
+	return append([]*schema.Attribute{id}, schema.Reported(k.Resource.Attributes(), inCollection)...)
+}
+
+func (k *Kind) lookupSchema() *schema.Schema {
+	inputs := slices.Concat([]string{AttrID, k.Unique}, k.Identity, k.Read.Path.Placeholders(), k.listScope)
+	attributes := k.reported(false)
+	for _, a := range attributes {
+		a.Optional = slices.Contains(inputs, a.Name)
+	}
+	return schema.New(fmt.Sprintf("Finds one %s by %s.", k.Name, k.lookupChoices()), attributes...)
+}
+
+func (k *Kind) listSchemas() (query, listing *schema.Schema) {
+	var scope []*schema.Attribute
+	for _, name := range k.listScope {
+		a := k.Resource.Attribute(name)
+		scope = append(scope, &schema.Attribute{Name: name, Type: a.Type, Required: true, Description: a.Description})
+	}
+	objects := &schema.Attribute{
+		Name: AttrItems, Nesting: schema.List, Attributes: k.reported(true), Computed: true,
+		Description: "The objects, in the API's order.",
+	}
+	description := fmt.Sprintf("Lists every %s.", k.Name)
+	return schema.New(description, scope...), schema.New(description, append(scope, objects)...)
+}
+
+// selectors are the ways to say which object a look-up means. Each is a list of attributes.
+func (k *Kind) selectors() [][]string {
+	ways := [][]string{{AttrID}}
+	if !k.APIChoosesID() && len(k.Identity) > 0 {
+		ways = append(ways, k.Identity)
+	}
+	if k.Unique != "" && k.List != nil && !slices.Contains(k.Identity, k.Unique) {
+		ways = append(ways, []string{k.Unique})
+	}
+	return ways
+}
+
+func (k *Kind) lookupChoices() string {
+	var choices []string
+	for _, names := range k.selectors() {
+		choices = append(choices, "`"+strings.Join(names, "` and `")+"`")
+	}
+	return strings.Join(choices, " or by ")
+}
+
+// ValidateLookup checks the configuration of the data source or the ephemeral resource.
+func (k *Kind) ValidateLookup(config tftypes.Value) error {
+	if k.Read.Skip {
+		return k.cannotRead("looked up")
+	}
+	sure, possible := 0, 0 // an unknown value may turn out null
+	for _, names := range k.selectors() {
+		if !slices.ContainsFunc(names, func(name string) bool { return schema.Get(config, name).IsNull() }) {
+			possible++
+		}
+		if !slices.ContainsFunc(names, func(name string) bool { return !schema.Known(schema.Get(config, name)) }) {
+			sure++
+		}
+	}
+	if sure > 1 || possible == 0 && len(k.Identity) > 0 {
+		return &schema.Problem{
+			Summary: fmt.Sprintf("Say which %s, in exactly one way", k.Name),
+			Detail:  fmt.Sprintf("Find it by %s.", k.lookupChoices()),
+		}
+	}
+	return nil
+}

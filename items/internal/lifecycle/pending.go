@@ -1,0 +1,116 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"terraform-provider-custom/items/internal/kind"
+	"terraform-provider-custom/items/internal/store"
+	"terraform-provider-custom/schema"
+)
+
+// findPending returns the object of a pending create, or nil if the entry may leave the state. The
+// warning is of an object with that name that is not ours.
+func (c *Collection) findPending(ctx context.Context, prior kind.Object) (_ *store.Remote, warning *schema.Problem, _ error) {
+	defer c.lockName(prior.State)() // a create of this run may be making an object of that name
+	until, mayAppear := time.Now().Add(replicaLag), time.Unix(prior.Private.MayAppearUntil, 0)
+	if young := c.youngUntil(prior.Private); young.After(until) {
+		until = young
+	}
+	found, err := c.findUntil(ctx, prior.State, until)
+
+	unsettled := &schema.Problem{Summary: fmt.Sprintf("It is not known whether this %s exists", c.kind.Name)}
+	switch {
+	case errors.Is(err, store.ErrNoList):
+		unsettled.Detail = "An earlier create got no clear answer, and the provider cannot look it up on this API.\n\n" + c.byHand()
+	case err != nil:
+		unsettled.Cause = err
+		unsettled.Detail = "An earlier create got no clear answer, and looking for it has failed. Try again when the API answers.\n\nOr: " + c.byHand()
+	case found == nil && time.Now().Before(mayAppear):
+		unsettled.Detail = fmt.Sprintf("An earlier create got no clear answer, and the API may still be at work on it. It is not there now. "+
+			"If it has not appeared in %s, an apply creates it.\n\nOr: %s", time.Until(mayAppear).Round(time.Second), c.byHand())
+	case found == nil && c.hasLostTask(prior):
+		return nil, nil, c.needsRefresh()
+	case found == nil, c.writeTo(found.Address) >= created: // the latter is its replacement
+		return nil, nil, nil
+	case !c.isOurs(prior.State, found):
+		warning := c.rival(found, errors.New("an earlier create got no clear answer"))
+		warning.Detail += "\n\nIf the entry with no id is still in the state, remove it first, with `terraform state rm`."
+		return nil, warning, nil
+	case prior.Private.Unchecked:
+		unsettled.Summary = fmt.Sprintf("It is not known whose this %s is", c.kind.Name)
+		unsettled.Detail = fmt.Sprintf("An earlier create got no clear answer. The id %q matches it, but the name was not seen to be free just before, "+
+			"so that object may be somebody else's.\n\n%s", c.kind.ImportID(found.Address), c.byHand())
+	default:
+		return found, nil, nil
+	}
+	return nil, nil, unsettled
+}
+
+func (c *Collection) readPending(ctx context.Context, prior kind.Object) (kind.Result, error) {
+	k := c.kind
+	if prior.Private.Created == 0 { // an older release did not note it, and a read gets all that there is
+		prior.Private.Created = 1
+	}
+	found, warning, err := c.findPending(ctx, prior)
+	switch {
+	case warning != nil:
+		// `terraform destroy` shows no warning of its refresh, so the entry stays for a delete to repeat it.
+		return kind.Result{Object: prior, Warnings: []*schema.Problem{warning}}, nil
+	case found == nil:
+		return c.gone(), err
+	}
+	sent, err := k.WithAddress(k.Resource, prior.State, found.Address)
+	if err != nil {
+		return kind.Result{}, err
+	}
+	memory := k.Resource.Settle(k.AsCreated(sent), found.Value, schema.Memory{}).Memory // the forms that the create would have seen
+	state := k.Resource.Refresh(sent, found.Value, memory)
+	return kind.Result{Object: kind.Object{State: state, Private: kind.Private{Memory: memory, Created: prior.Private.Created}}}, nil
+}
+
+// hasLostTask reports whether an object's private data may have held a task, and has not reached us.
+// Terraform gives the delete of a tainted object none of it.
+func (c *Collection) hasLostTask(object kind.Object) bool {
+	return c.traits.Waiting == store.FollowTask && object.Private.Created == 0 && !object.Private.Imported
+}
+
+// catchUp follows the task that an earlier run left under way, and returns the object without it.
+func (c *Collection) catchUp(ctx context.Context, prior kind.Object) (kind.Result, error) {
+	k, task := c.kind, prior.Private.Task
+	if task == nil {
+		return kind.Result{Object: prior}, nil
+	}
+	address := k.AddressOf(prior.State)
+	progress, err := c.followTask(ctx, prior.State, address, *task)
+	failure, failed := errors.AsType[*store.Failure](err)
+	succeeded := err == nil
+	if !succeeded && !failed && !errors.As(err, new(*store.Missing)) { // a task that the API has forgotten is over
+		return kind.Result{Object: prior}, c.taskUnsettled(*task, err)
+	}
+
+	result := kind.Result{Object: prior}
+	result.Private.Task = nil
+	creates := task.Operation == "create"
+	if progress.ObjectID != "" && k.APIChoosesID() && (creates || task.Operation == "update" && k.UpdateIDField != nil) {
+		address[kind.AttrID] = progress.ObjectID
+		if result.State, err = k.WithAddress(k.Resource, prior.State, address); err != nil {
+			return kind.Result{Object: prior}, err
+		}
+	}
+	if failed {
+		result.Warnings = []*schema.Problem{{Summary: fmt.Sprintf("An earlier %s of the %s has failed", task.Operation, k.Name), Cause: failure}}
+	}
+	switch {
+	case !creates:
+	case failed && (result.Pending() || !k.APIChoosesID()) && !k.NameIsGenerated(prior.State):
+		return c.gone(result.Warnings...), nil // as in taskUnfinished: what has the name may be somebody else's
+	case succeeded && result.Pending(): // the task has made an object, so one of that name is ours, and it will show
+		result.Private = kind.Private{Created: time.Now().Unix(), Unconfirmed: kind.NeverFound}
+	case succeeded:
+		result.Private = kind.Private{Created: time.Now().Unix(), Unconfirmed: kind.NeverRead}
+	}
+	return result, nil
+}

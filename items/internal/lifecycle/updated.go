@@ -1,0 +1,126 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+
+	"terraform-provider-custom/items/internal/kind"
+	"terraform-provider-custom/items/internal/store"
+	"terraform-provider-custom/schema"
+)
+
+// finish goes on from an update that the API has accepted: it follows a new id, waits, and reads the
+// object if the reply is less than all of it.
+func (u *update) finish(ctx context.Context, receipt store.Receipt) (stored *store.Remote, err error) {
+	switch {
+	case receipt.Lacks != nil:
+		return nil, receipt.Lacks
+	case receipt.Address != nil && u.c.kind.UpdateIDField == nil:
+		return u.unexpectedID(ctx, receipt.Address)
+	case receipt.Address != nil:
+		err = u.moveTo(receipt.Address)
+	}
+	if err == nil && receipt.Task != "" {
+		err = u.followTask(ctx, kind.Task{ID: receipt.Task, Operation: "update"})
+	}
+	if stored = receipt.Object; err == nil && stored == nil {
+		stored, err = u.watch(ctx, receipt.Waiting)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return u.c.withShownOnce(stored, receipt.Fields)
+}
+
+func (u *update) followTask(ctx context.Context, task kind.Task) error {
+	address := u.c.kind.AddressOf(u.prior.State)
+	progress, err := u.c.followTask(ctx, u.planned, address, task)
+	if err != nil && !errors.As(err, new(*store.Failure)) {
+		u.prior.Private.Task, u.remember = &task, true
+	}
+	if err == nil && u.c.kind.UpdateIDField != nil && progress.ObjectID != "" {
+		address[kind.AttrID] = progress.ObjectID
+		return u.moveTo(address)
+	}
+	return err
+}
+
+// watch reads the object until it is ready. An API that works after its reply may at first show the
+// old values, and call them ready. Those count only once the patience is spent.
+func (u *update) watch(ctx context.Context, waiting store.Waiting) (found *store.Remote, _ error) {
+	patience := u.c.patience()
+	if waiting == store.Done || waiting == store.FollowTask {
+		patience = u.c.kind.Lag
+	}
+	until, begun := time.Now().Add(patience), false
+	err := u.c.poll(ctx, "update", u.planned, func(ctx context.Context) (_ store.Progress, err error) {
+		if found, err = u.c.locateWritten(ctx, u.prior.State); err != nil {
+			return store.Progress{}, err
+		}
+		begun = begun || found.Progress.Working || !u.showsOldValues(found)
+		if !begun && time.Now().Before(until) {
+			return store.Progress{Working: true, Seen: "the last reply had the old values"}, nil
+		}
+		return found.Progress, nil
+	})
+	if err == nil && !begun && waiting == store.Accepted {
+		u.warnings = append(u.warnings, u.c.stillAtWork("update", "it still had its old values"))
+	}
+	return found, err
+}
+
+func (u *update) showsOldValues(found *store.Remote) bool {
+	resource, memory := u.c.kind.Resource, u.prior.Private.Memory
+	return resource.Agrees(u.prior.State, found.Value, memory) && !resource.Agrees(u.planned, found.Value, memory)
+}
+
+// moveTo gives the object the id that an update has given it. That is saved whatever fails afterwards.
+func (u *update) moveTo(address kind.Address) (err error) {
+	k := u.c.kind
+	if u.prior.State, err = k.WithAddress(k.Resource, u.prior.State, address); err == nil {
+		u.prior.Private.Created, u.remember = time.Now().Unix(), true
+		u.c.recordWrite(address, created)
+	}
+	return err
+}
+
+// unexpectedID handles a reply with another id than the plan has. Terraform accepts that only beside
+// an error.
+func (u *update) unexpectedID(ctx context.Context, address kind.Address) (*store.Remote, error) {
+	k := u.c.kind
+	problem := &schema.Problem{
+		Summary: fmt.Sprintf("The update's reply is about another %s", k.Name),
+		Detail: fmt.Sprintf("It has the id %q, which may be another object that the update has made. The state keeps the old id. "+
+			"Check both by hand.", k.ID(address)),
+	}
+	old, err := u.c.locate(ctx, u.prior.State, doubts{})
+	if old != nil && !u.showsOldValues(old) {
+		return old, nil // the other id was that of something else
+	}
+	if old == nil && err == nil {
+		problem.Summary = fmt.Sprintf("The update gave the %s a new id", k.Name)
+		problem.Detail = fmt.Sprintf("The state now has the id %q, so nothing is lost. Apply again to finish.", k.ID(address))
+		err = u.moveTo(address)
+	}
+	problem.Cause = err
+	problem.Detail += fmt.Sprintf("\n\nIf every update gives a new id, say so in the kind: update { id_field = %q }.", k.CreateIDField)
+	return nil, problem
+}
+
+// findMoved looks for the object by its name, after an update that may have given it a new id got no
+// clear answer. If that settles nothing, no later read may take the old id's absence for the end.
+func (u *update) findMoved(ctx context.Context, failure error) (landed bool, _ error) {
+	k := u.c.kind
+	address := k.AddressOf(u.prior.State)
+	// The plan has no id, so this goes by the name.
+	found, err := u.c.findUntil(ctx, u.planned, time.Now().Add(u.c.lag(replicaLag)))
+	if err != nil || found == nil || maps.Equal(found.Address.Only(k.Identity), address.Only(k.Identity)) || !k.Resource.Resembles(u.planned, found.Value) {
+		u.prior.Private.Unconfirmed, u.remember = kind.MayHaveMoved, true
+		return false, failure
+	}
+	u.current = found
+	return true, u.moveTo(found.Address)
+}

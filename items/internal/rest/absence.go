@@ -1,0 +1,155 @@
+package rest
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/items/internal/kind"
+	"terraform-provider-custom/items/internal/store"
+	"terraform-provider-custom/schema"
+)
+
+// asMissing is the one place where a failed request becomes a sign of absence. Any other failure
+// comes back as it is.
+func (a *api) asMissing(ctx context.Context, address kind.Address, failure error) error {
+	refusal, ok := errors.AsType[*apiclient.StatusError](failure)
+	switch {
+	case !ok:
+		return failure
+	case isNotFound(refusal.Status) && refusal.Reply.IsHTML():
+		return &store.Missing{Cause: failure, Confirm: func(ctx context.Context, listErr error) error {
+			return a.confirmOwnPage(ctx, address, refusal.Reply, failure, listErr)
+		}}
+	case isNotFound(refusal.Status):
+		return &store.Missing{Cause: failure, Tombstone: refusal.Status == http.StatusGone}
+	case !a.matchesGone(ctx, refusal.Reply):
+		return failure
+	case refusal.Status == http.StatusUnauthorized || refusal.Status == http.StatusForbidden:
+		// Expired credentials get the same answer, so only a list that lacks the object confirms it.
+		return &store.Missing{Cause: failure, Confirm: func(context.Context, error) error { return failure }}
+	}
+	return &store.Missing{Cause: failure}
+}
+
+func isNotFound(status int) bool { return status == http.StatusNotFound || status == http.StatusGone }
+
+// matchesGone reports whether a refusal has a sign from the kind's gone block.
+func (a *api) matchesGone(ctx context.Context, reply *apiclient.Response) bool {
+	gone := a.kind.Gone
+	switch {
+	case gone == nil:
+		return false
+	case speaksOfTheObject(reply) && Holds(ctx, gone.When, reply):
+		return true
+	case len(gone.Statuses) > 0 && !slices.Contains(gone.Statuses, reply.Status):
+		return false
+	case gone.Field == nil:
+		return len(gone.Statuses) > 0
+	}
+	document, err := reply.JSON(ctx)
+	return err == nil && a.hasGoneValue(document)
+}
+
+// speaksOfTheObject is false for a reply that tells of an outage or a limit, or may be a proxy's.
+func speaksOfTheObject(reply *apiclient.Response) bool {
+	return reply.Status < http.StatusInternalServerError && reply.Status != http.StatusRequestTimeout &&
+		reply.Status != http.StatusTooManyRequests && !reply.IsHTML()
+}
+
+// missingIn returns the sign of absence in a read's reply with a good status, or nil.
+func (a *api) missingIn(ctx context.Context, reply *apiclient.Response, document any) *store.Missing {
+	matches, isArray := document.([]any)
+	gone := a.kind.Gone
+	switch {
+	case isArray && len(matches) == 0 && slices.Equal(a.kind.ReplyEnvelope(a.kind.Read), schema.Field{"0"}): // a read that filters the list
+		return &store.Missing{}
+	case gone == nil:
+		return nil
+	case a.isSoftDeleted(reply.Status, a.unwrap(a.kind.Read, document)), a.isSoftDeleted(reply.Status, document):
+		return &store.Missing{Tombstone: true}
+	case speaksOfTheObject(reply) && Holds(ctx, gone.When, reply):
+		return &store.Missing{Tombstone: a.kind.APIChoosesID() && a.kind.IDField.Text(a.unwrap(a.kind.Read, document)) != ""}
+	case gone.Field == nil && reply.Status != http.StatusOK && slices.Contains(gone.Statuses, reply.Status):
+		return &store.Missing{}
+	}
+	return nil
+}
+
+// isSoftDeleted reports whether an object, in a reply of that good status, is marked as deleted.
+func (a *api) isSoftDeleted(status int, object any) bool {
+	gone := a.kind.Gone
+	return gone != nil && (len(gone.Statuses) == 0 || slices.Contains(gone.Statuses, status)) && a.hasGoneValue(object)
+}
+
+func (a *api) hasGoneValue(document any) bool {
+	gone := a.kind.Gone
+	found, _ := gone.Field.Get(document)
+	return gone.Field != nil && found != nil && gone.Field.Text(document) == gone.Value
+}
+
+// confirmOwnPage tells the API's 404 page from that of a proxy, which has one for every path. It asks
+// the collection and, since that may be gone with its parent, each path above it up to the first
+// that has no placeholder.
+func (a *api) confirmOwnPage(ctx context.Context, address kind.Address, page *apiclient.Response, notFound, listErr error) error {
+	if refusal, ok := errors.AsType[*apiclient.StatusError](listErr); ok && showsTheAPI(refusal.Reply, page) {
+		return nil
+	}
+	for _, path := range pathsUpFrom(a.kind.Path) {
+		request, err := a.request(ctx, call{
+			name: "list", Operation: kind.Operation{Method: http.MethodGet, Path: path}, effect: apiclient.Reads, address: address,
+		})
+		if errors.As(err, new(*store.BadAddress)) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		reply, err := a.send(ctx, request)
+		refusal, refused := errors.AsType[*apiclient.StatusError](err)
+		if refused {
+			reply = refusal.Reply
+		}
+		switch {
+		case reply != nil && showsTheAPI(reply, page):
+			return nil
+		case err != nil && (!refused || !isNotFound(refusal.Status)):
+			return err
+		}
+	}
+	return &schema.Problem{
+		Summary: "api_url does not seem to lead to the API",
+		Cause:   notFound,
+		Detail: fmt.Sprintf("%s answers with a web page too, so this is probably a proxy or another site, and no sign that the %s is gone. "+
+			"Nothing has left the state.\n\nIf the %[2]s really is gone, remove it with `terraform state rm`.", a.kind.Path, a.kind.Name),
+	}
+}
+
+// pathsUpFrom gives /teams/{team}/things, /teams/{team} and /teams for the first of these.
+func pathsUpFrom(collection kind.Template) []kind.Template {
+	paths := []kind.Template{collection}
+	path, _, _ := strings.Cut(string(collection), "?")
+	for path = strings.TrimSuffix(path, "/"); strings.Contains(path, "{"); {
+		if path = path[:max(strings.LastIndex(path, "/"), 0)]; path != "" {
+			paths = append(paths, kind.Template(path))
+		}
+	}
+	return paths
+}
+
+// showsTheAPI reports whether the reply for a collection is one that no proxy's catch-all would give.
+func showsTheAPI(reply, page *apiclient.Response) bool {
+	switch {
+	case slices.Contains([]int{http.StatusBadRequest, http.StatusMethodNotAllowed, http.StatusNotImplemented}, reply.Status):
+		return true // the route exists, though not for listing
+	case isNotFound(reply.Status):
+		// Some frameworks call any text HTML. If it has no markup, it is the handler's own 404.
+		ownWords := !bytes.Contains(page.Body, []byte("<")) && bytes.Contains(reply.Body, []byte("<"))
+		return ownWords || !reply.IsHTML()
+	}
+	return reply.Status < http.StatusMultipleChoices && !reply.IsHTML()
+}

@@ -1,0 +1,96 @@
+package rest
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"mime"
+	"mime/multipart"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+const (
+	formType      = "application/x-www-form-urlencoded"
+	multipartType = "multipart/form-data"
+	jsonPatchType = "application/json-patch+json"
+)
+
+func mediaType(contentType string) string {
+	media, _, _ := mime.ParseMediaType(contentType) // one that is malformed is taken for JSON
+	return media
+}
+
+// EncodeBody writes a JSON value in the content type, and returns the header that goes with it.
+func EncodeBody(contentType string, value any) (body []byte, header string, _ error) {
+	switch media := mediaType(contentType); {
+	case media == formType || media == multipartType:
+		object, ok := value.(map[string]any)
+		if !ok {
+			return nil, "", fmt.Errorf("a body of the type %s must be an object", media)
+		}
+		if media == formType {
+			return encodeForm(formFields(nil, "", object)), contentType, nil
+		}
+		return encodeMultipart(formFields(nil, "", object))
+	case strings.HasPrefix(media, "text/") && !strings.Contains(media, "json"):
+		text, ok := value.(string)
+		if !ok {
+			return nil, "", fmt.Errorf("a body of the type %s must be a string", media)
+		}
+		return append([]byte{}, text...), contentType, nil
+	}
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return nil, "", fmt.Errorf("a value has no JSON form: %w", err)
+	}
+	return bytes.TrimSpace(text.Bytes()), contentType, nil
+}
+
+type formField struct{ name, value string }
+
+// formFields flattens a value to a[b]= and a[0]=. A form has no null and no empty list, so each is
+// sent as an empty value, which is how such APIs clear one.
+func formFields(fields []formField, name string, value any) []formField {
+	members, _ := value.(map[string]any)
+	elements, _ := value.([]any)
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		inner := key
+		if name != "" {
+			inner = name + "[" + key + "]"
+		}
+		fields = formFields(fields, inner, members[key])
+	}
+	for i, element := range elements {
+		fields = formFields(fields, fmt.Sprintf("%s[%d]", name, i), element)
+	}
+	if len(members)+len(elements) == 0 && name != "" {
+		fields = append(fields, formField{name, scalarText(value)})
+	}
+	return fields
+}
+
+// encodeForm keeps the order, in which a[10] comes after a[9].
+func encodeForm(fields []formField) []byte {
+	pairs := make([]string, len(fields))
+	for i, field := range fields {
+		pairs[i] = url.QueryEscape(field.name) + "=" + url.QueryEscape(field.value)
+	}
+	return append([]byte{}, strings.Join(pairs, "&")...)
+}
+
+func encodeMultipart(fields []formField) (body []byte, header string, _ error) {
+	var text bytes.Buffer
+	writer := multipart.NewWriter(&text)
+	for _, field := range fields {
+		if err := writer.WriteField(field.name, field.value); err != nil {
+			return nil, "", err
+		}
+	}
+	err := writer.Close()
+	return text.Bytes(), writer.FormDataContentType(), err
+}

@@ -1,0 +1,145 @@
+package rest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"path"
+	"slices"
+
+	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/items/internal/kind"
+	"terraform-provider-custom/items/internal/store"
+	"terraform-provider-custom/schema"
+)
+
+func (c *collection) Create(ctx context.Context, w store.Write) (store.Receipt, error) {
+	k, address := c.kind, c.kind.AddressOf(w.Planned)
+	object, err := c.encode(ctx, schema.Write{Planned: w.Planned, Config: w.Config, InPath: k.Create.Path.Placeholders()})
+	if err != nil {
+		return store.Receipt{}, err
+	}
+	request, err := c.request(ctx, call{name: "create", Operation: k.Create, address: address, self: w.Planned, config: w.Config, object: object})
+	if err != nil {
+		return store.Receipt{}, err
+	}
+	request.Header.Set("Idempotency-Key", w.Key)
+	if c.putMayOverwrite() && request.Header.Get("If-None-Match") == "" {
+		request.Header.Set("If-None-Match", "*")
+	}
+
+	reply, err := c.send(ctx, request)
+	if redirect, ok := errors.AsType[*apiclient.RedirectError](err); ok && redirect.Status == http.StatusSeeOther {
+		if receipt, ok := c.seeOther(ctx, redirect, address); ok {
+			return receipt, nil
+		}
+	}
+	if err != nil {
+		return store.Receipt{}, c.createError(ctx, request, address, err)
+	}
+	return c.created(ctx, w, reply)
+}
+
+// encode makes the JSON of a write. What it derives from secrets, or sends back of the API's, is
+// masked from then on.
+func (a *api) encode(ctx context.Context, w schema.Write) (map[string]any, error) {
+	object, derived, err := a.kind.Resource.Body(w)
+	secretsOf(ctx).add(derived)
+	if w.Current != nil {
+		secretsOf(ctx).add(a.kind.Resource.SecretsIn(w.Current))
+	}
+	return object, err
+}
+
+// putMayOverwrite reports whether a create would replace an object that somebody has made since we
+// looked. If-None-Match prevents that, but not where a deleted object still answers at its address.
+func (a *api) putMayOverwrite() bool {
+	k := a.kind
+	keepsDeleted := k.Gone != nil && (k.Gone.Field != nil || k.Gone.When != nil) || slices.Equal(a.kind.ReplyEnvelope(k.Read), schema.Field{"0"})
+	inPath := k.Create.Path.Placeholders()
+	namesObject := !slices.ContainsFunc(k.Identity, func(name string) bool { return !slices.Contains(inPath, name) })
+	return k.Create.Method == http.MethodPut && namesObject && !k.APIChoosesID() && !keepsDeleted && !k.Read.Skip
+}
+
+// createError also knows when finding nothing afterwards would prove nothing: work that finishes
+// after its reply, a redirect to who knows what, and a name that the API says is taken.
+func (a *api) createError(ctx context.Context, request apiclient.Request, address kind.Address, err error) error {
+	failure := a.writeError(ctx, request, address, err)
+	failure.Err = err // a 404 is about the collection here
+	if failure.Outcome == store.Unknown && (a.waiting != store.Done || errors.As(err, new(*apiclient.RedirectError))) {
+		failure.Outcome = store.MayStillHappen
+	}
+	return failure
+}
+
+// seeOther reads a 303, which points to the result of the request (RFC 9110, section 9.3.3): the
+// object, or the task that makes it.
+func (a *api) seeOther(ctx context.Context, redirect *apiclient.RedirectError, address kind.Address) (store.Receipt, bool) {
+	if redirect.OtherOrigin {
+		return store.Receipt{}, false
+	}
+	receipt, pointed := a.receipt(ctx, redirect.Reply), a.addressInLocation(redirect.Reply)
+	address.Learn(pointed)
+	receipt.Address, receipt.Referred = address.Composed(), receipt.Task == ""
+	return receipt, receipt.Task != "" || len(pointed) > 0 && a.kind.Identifies(address)
+}
+
+// created reads the reply to a create that the API has accepted.
+func (a *api) created(ctx context.Context, w store.Write, reply *apiclient.Response) (store.Receipt, error) {
+	k, receipt := a.kind, a.receipt(ctx, reply)
+	document, unreadable := reply.JSON(ctx) // without a body there may still be a Location
+	receipt.Address = a.addressInReply(k.AddressOf(w.Planned), reply, document).Composed()
+	if k.Identifies(receipt.Address) {
+		if planned, err := k.WithAddress(k.Resource, k.AsCreated(w.Planned), receipt.Address); err == nil {
+			_ = a.written(ctx, k.Create, document, planned, &receipt) // less than the object is followed by a read
+		}
+		return receipt, nil
+	}
+	if unreadable != nil && receipt.Task == "" { // such as a login page
+		return store.Receipt{}, &store.WriteError{Err: unreadable, Outcome: store.MayStillHappen}
+	}
+	receipt.Fields, receipt.MaybeID = a.unwrap(k.Create, document), scalarText(document)
+	if receipt.Lacks == nil {
+		receipt.Lacks = reply.Reject(ctx, fmt.Errorf("the reply has no id at %q, and no Location", k.CreateIDField))
+	}
+	return receipt, nil
+}
+
+// addressInReply completes the planned address with what the API chose.
+func (a *api) addressInReply(address kind.Address, reply *apiclient.Response, document any) kind.Address {
+	k, fields := a.kind, a.unwrap(a.kind.Create, document)
+	if k.Wait == nil || !slices.Equal(k.Wait.TaskField, k.CreateIDField) { // else it is the task's id
+		address.Learn(kind.Address{kind.AttrID: k.CreateIDField.Text(fields)})
+		address.Learn(kind.Address{kind.AttrID: k.CreateIDField.Text(document)})
+	}
+	chosen := k.AddressIn(fields, nil)
+	delete(chosen, kind.AttrID)
+	address.Learn(chosen)
+	if a.waiting != store.FollowTask || !k.ObjectPath.StartsWithLink() || reply.Status == http.StatusCreated { // else it may be the task
+		address.Learn(a.addressInLocation(reply))
+	}
+	return address
+}
+
+func (a *api) addressInLocation(reply *apiclient.Response) kind.Address {
+	location, ok := reply.Location()
+	if !ok || location.Path == "" {
+		return nil
+	}
+	link := location.RequestURI()
+	if a.kind.ObjectPath.StartsWithLink() {
+		link = reply.Header.Get("Location") // the API's own spelling is the one that its replies will have
+		if !isLink(link) {
+			link = location.String()
+		}
+	}
+	parts, ok := a.kind.ObjectPath.Match(link)
+	if !ok {
+		parts = kind.Address{}
+	}
+	if reply.Status == http.StatusCreated {
+		kind.Address(parts).Learn(kind.Address{kind.AttrID: path.Base(location.Path)})
+	}
+	return parts
+}

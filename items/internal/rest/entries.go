@@ -1,0 +1,189 @@
+package rest
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"reflect"
+	"slices"
+
+	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/items/internal/kind"
+	"terraform-provider-custom/items/internal/store"
+	"terraform-provider-custom/schema"
+)
+
+// entries is the Store for objects in an array inside their parent, which have no route of their own.
+// A write reads the parent, changes one entry and sends the parent back. The lifecycle lets one
+// writer at a time do that, and waits until a read shows the result before it lets the next.
+type entries struct{ *collection }
+
+// maxParentRaces bounds the race with somebody who keeps changing the parent.
+const maxParentRaces = 5
+
+func (e *entries) Traits() store.Traits {
+	return store.Traits{Waiting: e.waiting, CreateRetries: e.client.MaxRetries()}
+}
+
+func (e *entries) Create(ctx context.Context, w store.Write) (store.Receipt, error) {
+	k, address := e.kind, e.kind.AddressOf(w.Planned)
+	receipt, err := e.writeBack(ctx, "create", address, func(array []any, at int) ([]any, error) {
+		if at >= 0 {
+			return nil, &store.WriteError{Err: errors.New("the parent has such an entry already"), MaybeTaken: true}
+		}
+		values := schema.Write{Planned: w.Planned, Config: w.Config, InPath: k.ListScope()}
+		entry, err := e.newEntry(ctx, call{name: "create", Operation: k.Create, address: address, self: w.Planned, config: w.Config}, values, array)
+		return append(array, entry), err
+	})
+	if receipt.Address = address; err == nil && !k.Identifies(address) {
+		receipt.Lacks = errors.New("the parent was written, and only its list can give the new entry's id")
+	}
+	return receipt, err
+}
+
+func (e *entries) Update(ctx context.Context, w store.Write) (store.Receipt, error) {
+	k, address := e.kind, e.kind.AddressOf(w.Prior)
+	return e.writeBack(ctx, "update", address, func(array []any, at int) (_ []any, err error) {
+		if at < 0 {
+			return nil, &store.WriteError{Err: &store.Missing{}}
+		}
+		values := schema.Write{Prior: w.Prior, Planned: w.Planned, Config: w.Config, InPath: k.ListScope(), AllSecrets: w.AllSecrets || k.DropUndeclared}
+		current, _ := e.entryFields(array[at]) // it has been read once to find it
+		if k.ETag && w.Current != nil && !reflect.DeepEqual(current, w.Current.Fields) {
+			return nil, &store.WriteError{Err: errors.New("the entry has changed since it was read"), Stale: true}
+		}
+		if !k.DropUndeclared {
+			values.Current = current
+		} else if id, present := k.IDField.Get(current); present && k.APIChoosesID() {
+			values.Current = map[string]any{}
+			k.IDField.Set(values.Current, id)
+		}
+		array[at], err = e.newEntry(ctx, call{name: "update", Operation: k.Update, address: address, self: w.Planned, config: w.Config, prior: w.Prior}, values, array)
+		return array, err
+	})
+}
+
+func (e *entries) Delete(ctx context.Context, w store.Write) (store.Receipt, error) {
+	return e.writeBack(ctx, "delete", e.kind.AddressOf(w.Prior), func(array []any, at int) ([]any, error) {
+		if at < 0 {
+			return nil, &store.WriteError{Err: &store.Missing{}}
+		}
+		return slices.Delete(array, at, at+1), nil
+	})
+}
+
+// newEntry is the operation's body if it has one, and else the object. Among bare names it is a bare name.
+func (e *entries) newEntry(ctx context.Context, c call, values schema.Write, siblings []any) (any, error) {
+	object, err := e.encode(ctx, values)
+	switch c.object = object; {
+	case err != nil:
+		return nil, err
+	case c.Body != nil:
+		return e.evaluate(ctx, c.Body, c)
+	case len(siblings) > 0 && scalarText(siblings[0]) != "" && len(object) == 1:
+		return slices.Collect(maps.Values(object))[0], nil
+	}
+	return wrap(e.kind.List.Envelope, object), nil
+}
+
+// arrayEdit changes a copy of the parent's array, in which the entry is at that index, or -1.
+type arrayEdit func(array []any, at int) ([]any, error)
+
+// writeBack starts again if somebody else changes the parent between the read and the write.
+func (e *entries) writeBack(ctx context.Context, name string, address kind.Address, edit arrayEdit) (store.Receipt, error) {
+	for races := 0; ; races++ {
+		request, tag, err := e.editParent(ctx, name, address, edit)
+		if err != nil {
+			return store.Receipt{}, err
+		}
+		reply, err := e.sendGuarded(ctx, request, tag)
+		if err == nil && reply.IsHTML() {
+			err = reply.Reject(ctx, errWebPage)
+		}
+		if err == nil {
+			receipt := e.receipt(ctx, reply)
+			receipt.Waiting = max(receipt.Waiting, store.Unverified)
+			return receipt, nil
+		}
+		if failure := e.writeError(ctx, request, address, err); !failure.Stale || races == maxParentRaces {
+			failure.Stale = false // it is the parent that is stale, and not the entry
+			return store.Receipt{}, failure
+		}
+	}
+}
+
+// editParent reads the parent, and returns the request that sends it back with the edit.
+func (e *entries) editParent(ctx context.Context, name string, address kind.Address, edit arrayEdit) (_ apiclient.Request, tag string, _ error) {
+	k, scope := e.kind, address.Only(e.kind.ListScope())
+	parent, array, tag, err := e.readParent(ctx, scope)
+	if err != nil {
+		return apiclient.Request{}, "", &store.WriteError{Err: err}
+	}
+	at := slices.IndexFunc(array, func(document any) bool {
+		entry, err := e.entry(document, scope)
+		return err == nil && k.Identifies(address) && k.ImportID(entry.Address) == k.ImportID(address) && !e.isSoftDeleted(http.StatusOK, entry.Fields)
+	})
+	if array, err = edit(slices.Clone(array), at); err != nil {
+		return apiclient.Request{}, "", err
+	}
+	own := map[string]kind.Operation{"create": k.Create, "update": k.Update, "delete": k.Delete}[name]
+	// Once: a second one would undo what somebody else wrote between the two.
+	request, err := e.request(ctx, call{
+		name: name, effect: apiclient.Once, address: address, object: e.parentWith(parent, append([]any{}, array...)),
+		Operation: kind.Operation{Method: k.List.WriteBack, Path: k.List.Path, ContentType: own.ContentType, Query: own.Query, Headers: own.Headers},
+	})
+	return request, tag, err
+}
+
+func (e *entries) readParent(ctx context.Context, scope kind.Address) (parent any, array []any, tag string, _ error) {
+	request, err := e.listRequest(ctx, store.Query{Scope: scope}, nil)
+	if err != nil {
+		return nil, nil, "", err
+	}
+	reply, err := e.send(ctx, request)
+	if refusal := refusalOf(err); refusal != nil && e.isEmptyList(ctx, refusal) {
+		return map[string]any{}, nil, "", nil
+	} else if err != nil {
+		return nil, nil, "", e.asMissing(ctx, scope, err)
+	}
+	if parent, err = reply.JSON(ctx); err != nil {
+		return nil, nil, "", err
+	}
+	if array, err = e.paging().Entries(reply, parent); err != nil && !e.isEmptyList(ctx, reply) {
+		return nil, nil, "", reply.Reject(ctx, err)
+	}
+	if reply.HasNextPage() {
+		return nil, nil, "", reply.Reject(ctx, errors.New("the list has more pages, and write_back would erase their entries"))
+	}
+	for _, document := range array { // the other entries' secrets are sent back too
+		if fields, ok := document.(map[string]any); ok {
+			secretsOf(ctx).add(e.kind.Resource.SecretsIn(fields))
+		}
+	}
+	if e.kind.ETag {
+		tag = reply.Header.Get("ETag")
+	}
+	return parent, array, tag, nil
+}
+
+// parentWith is the body that gives the parent this array. A PUT has all of the parent, and a PATCH
+// only the member that holds the array. The envelope of the reply is no part of either.
+func (e *entries) parentWith(parent any, array []any) any {
+	items, envelope := e.kind.List.Items, e.kind.Envelope
+	if len(items) > len(envelope) && slices.Equal(items[:len(envelope)], envelope) {
+		parent, _ = envelope.Get(parent)
+		items = items[len(envelope):]
+	}
+	if len(items) == 0 {
+		return array
+	}
+	object, _ := parent.(map[string]any)
+	if object == nil {
+		object = map[string]any{}
+	}
+	if items.Set(object, array); e.kind.List.WriteBack == http.MethodPatch {
+		return map[string]any{items[0]: object[items[0]]}
+	}
+	return object
+}

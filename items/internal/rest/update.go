@@ -1,0 +1,138 @@
+package rest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+
+	"golang.org/x/text/unicode/norm"
+
+	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/items/internal/kind"
+	"terraform-provider-custom/items/internal/store"
+	"terraform-provider-custom/schema"
+)
+
+func (c *collection) Update(ctx context.Context, w store.Write) (store.Receipt, error) {
+	k := c.kind
+	update := call{name: "update", Operation: k.Update, effect: c.repeatable(), address: c.addressToWrite(w), self: w.Planned, config: w.Config, prior: w.Prior}
+	if k.UpdateIDField != nil {
+		update.effect = apiclient.Once // a second one would make a second object
+	}
+	var err error
+	if update.wrapped = c.patches(); update.wrapped {
+		update.object, err = c.updatePatch(ctx, w)
+	} else {
+		update.object, err = c.updateObject(ctx, w)
+	}
+	if err != nil {
+		return store.Receipt{}, err
+	}
+	request, err := c.request(ctx, update)
+	if err != nil {
+		return store.Receipt{}, err
+	}
+	reply, err := c.sendGuarded(ctx, request, c.entityTag(w))
+	if err == nil && reply.IsHTML() {
+		err = reply.Reject(ctx, errWebPage)
+	}
+	if err != nil {
+		return store.Receipt{}, c.writeError(ctx, request, k.AddressOf(w.Prior), err)
+	}
+	return c.updated(ctx, w, reply)
+}
+
+func (a *api) patches() bool { return mediaType(a.kind.Update.ContentType) == jsonPatchType }
+
+// merges reports whether the API changes only the fields that an update sends.
+func (a *api) merges() bool {
+	return a.kind.Update.Method != http.MethodPut && !a.kind.UpdateReplaces && !a.patches()
+}
+
+// updateValues is what the body of an update is made from.
+func (a *api) updateValues(w store.Write) schema.Write {
+	k := a.kind
+	values := schema.Write{
+		Prior: w.Prior, Planned: w.Planned, Config: w.Config, AllSecrets: w.AllSecrets,
+		Merges: a.merges(), ChangedOnly: k.ChangedOnly && !a.patches(), InPath: k.Update.Path.Placeholders(),
+	}
+	switch {
+	case w.Current != nil && !k.DropUndeclared && !k.Read.Skip:
+		values.Current = w.Current.Fields
+		if k.APIChoosesID() && !k.NoIDField {
+			values.Omit = k.IDField
+		}
+	case !a.merges() && !a.patches():
+		values.AllSecrets = true // nothing is sent back, so a secret that is left out would be erased
+	}
+	return values
+}
+
+func (a *api) updateObject(ctx context.Context, w store.Write) (map[string]any, error) {
+	k := a.kind
+	object, err := a.encode(ctx, a.updateValues(w))
+	if err != nil || !k.SendID {
+		return object, err
+	}
+	id, present := k.IDField.Get(w.Current.Fields) // as the API gave it: a number stays a number
+	if k.NoIDField || !present {
+		id = w.Current.Address[kind.AttrID]
+	}
+	k.IDField.Set(object, id)
+	return object, nil
+}
+
+// updatePatch is the difference between the bodies that a PUT would have for the prior and the
+// planned object.
+func (a *api) updatePatch(ctx context.Context, w store.Write) ([]any, error) {
+	values := a.updateValues(w)
+	after, err := a.encode(ctx, values)
+	if err != nil {
+		return nil, err
+	}
+	values.Planned, values.Config, values.AllSecrets = w.Prior, w.Prior, false
+	before, err := a.encode(ctx, values)
+	current := before
+	if w.Current != nil {
+		current = w.Current.Fields
+	}
+	return jsonPatch([]any{}, pointerTo(a.kind.RequestEnvelope), before, after, current), err
+}
+
+// updated reads the reply to an update that the API has accepted.
+func (a *api) updated(ctx context.Context, w store.Write, reply *apiclient.Response) (store.Receipt, error) {
+	k, receipt, address := a.kind, a.receipt(ctx, reply), a.kind.AddressOf(w.Prior)
+	document, _ := reply.JSON(ctx) // less than an object is followed by a read
+	if id := a.idAfterUpdate(document); id != "" && !a.sameID(id, address) {
+		receipt.Address = maps.Clone(address)
+		receipt.Address[kind.AttrID] = norm.NFC.String(id)
+		if k.UpdateIDField == nil {
+			return receipt, nil
+		}
+		address = receipt.Address
+	}
+	planned, err := k.WithAddress(k.Resource, w.Planned, address.Only(k.Identity))
+	if err != nil {
+		return receipt, nil //nolint:nilerr // the update was made, and the read after it will fail in the same way
+	}
+	err = a.written(ctx, k.Update, document, planned, &receipt)
+	if errors.Is(err, errOtherObject) && a.waiting == store.Done && len(k.IdentifiedBy) == 0 {
+		return store.Receipt{}, &store.WriteError{Err: reply.Reject(ctx, err), Outcome: store.Unknown}
+	}
+	return receipt, nil
+}
+
+// idAfterUpdate is the id in an update's reply. It looks where a create's reply has one too, because
+// an API that answers an update as it answers a create may have made a new object.
+func (a *api) idAfterUpdate(document any) string {
+	k, fields := a.kind, a.unwrap(a.kind.Update, document)
+	switch {
+	case k.UpdateIDField != nil:
+		return cmp.Or(k.UpdateIDField.Text(fields), k.UpdateIDField.Text(document))
+	case !k.APIChoosesID() || a.waiting != store.Done || k.Update.Path != k.ObjectPath && len(k.IdentifiedBy) > 0:
+		return ""
+	}
+	return cmp.Or(k.CreateIDField.Text(fields), k.CreateIDField.Text(document), k.IDField.Text(fields))
+}
