@@ -61,12 +61,17 @@ func decodeAttribute(b *block, o *object) *attribute {
 		Unreadable:        !b.flagOr("readable", true),
 		Unset:             b.choice("unset", schema.UnsetOmit, schema.UnsetNull, schema.UnsetZero),
 		InBody:            b.flag("in_body"),
+		AlwaysSend:        b.flag("always_send"),
+		Exact:             b.flag("exact"),
+		References:        b.word("references"),
 	}}
 	// An API tells the elements of a collection apart by what it added to them, such as their ids.
 	a.SendBack = b.flagOr("send_back", a.readOnly() && a.enclosing((*attribute).collects) != nil)
 	a.decodeType()
+	a.decodeSentOn()
+	a.decodeConversions()
 	a.decodeConstraints()
-	a.decodeDefault()
+	a.Default, a.Example = a.literal("default"), a.literal("example")
 	return a
 }
 
@@ -133,6 +138,15 @@ func (o *object) names() []string {
 		names = append(names, a.Name)
 	}
 	return names
+}
+
+// each visits the attributes at every depth.
+func (o *object) each(visit func(*attribute)) {
+	for _, a := range o.members {
+		if visit(a); a.inner != nil {
+			a.inner.each(visit)
+		}
+	}
 }
 
 // mistake reports something about the attribute, at one of its options.

@@ -2,7 +2,6 @@ package kindfile
 
 import (
 	"fmt"
-	"math"
 	"net/http"
 	"slices"
 
@@ -11,77 +10,19 @@ import (
 	"terraform-provider-custom/items"
 )
 
-func (k *kind) decodeList() *items.List {
-	b := k.list
-	if !b.present {
-		return nil
-	}
-	list := &items.List{
-		Path:        b.path("path"),
-		Items:       b.field("items"),
-		OmitsEmpty:  b.flag("omits_empty"),
-		Envelope:    b.field("envelope"),
-		Filter:      b.word("filter"),
-		FilterValue: items.Template(b.word("filter_value")),
-		Whole:       b.flag("whole"),
-		PageParam:   b.word("page_param"),
-		ZeroBased:   b.integer("first_page", 0, 1) == 0 && b.has("first_page"),
-		OffsetParam: b.word("offset_param"),
-		CursorParam: b.word("cursor_param"),
-		CursorField: b.field("cursor_field"),
-		LimitParam:  b.word("limit_param"),
-		Limit:       b.integer("limit", 1, math.MaxInt32),
-	}
-	b.checkPaging()
-	if list.OmitsEmpty {
-		b.needs("omits_empty", "items", "the field that an empty page leaves out")
-	}
-	if b.has("filter") && k.lacks("unique") {
-		b.reject("filter", "selects by the unique attribute, and the kind has none", "Add unique to the kind, or take filter out.")
-	}
-	b.needs("filter_value", "filter", "the query parameter that takes it")
-	if unique := k.word("unique"); b.has("filter_value") && unique != "" && !slices.Contains(list.FilterValue.Placeholders(), unique) {
-		b.reject("filter_value", fmt.Sprintf("has no {%s}", unique), fmt.Sprintf(`Write where the value goes, as in "eq.{%s}".`, unique))
-	}
-	return list
-}
-
-func (b *block) checkPaging() {
-	ways := slices.DeleteFunc([]string{"page_param", "offset_param", "cursor_param"}, func(option string) bool { return !b.has(option) })
-	if b.has("cursor_field") && b.lacks("cursor_param") { // the field holds a link
-		ways = append(ways, "cursor_field")
-	}
-	for i := 1; i < len(ways); i++ {
-		b.reject(ways[i], "cannot go with "+ways[0], "A list is paged in one way: keep one of them.")
-	}
-	b.needs("first_page", "page_param", "the query parameter that takes the page's number")
-	b.needs("cursor_param", "cursor_field", "the field of a reply that holds the next cursor")
-	b.needs("cursor_field", "items", "the field beside it that holds the array")
-	b.needs("limit_param", "limit", "the size of a page")
-	b.needs("limit", "limit_param", "the query parameter that takes it")
-	optionOf := map[string]string{}
-	for _, option := range []string{"page_param", "offset_param", "cursor_param", "limit_param", "filter"} {
-		parameter := b.text(option)
-		if other := optionOf[parameter]; other != "" && parameter != "" {
-			b.reject(option, "names the same query parameter as "+other, "Correct one of them.")
-		}
-		optionOf[parameter] = option
-	}
-}
-
 func (k *kind) decodeGone() *items.Gone {
 	b := k.gone
 	if !b.present {
 		return nil
 	}
-	gone := &items.Gone{Statuses: b.statuses(), Field: b.field("field")}
+	gone := &items.Gone{Statuses: b.statuses(), Field: b.field("field"), When: b.condition("when")}
 	if values := b.scalars("value"); len(values) > 1 {
 		b.reject("value", "is a list", "Write one string, number or bool.")
 	} else if len(values) == 1 {
 		gone.Value = values[0]
 	}
-	if b.lacks("field") && b.lacks("value") {
-		b.require("status", "Add status, or field and value, or take the block out: 404 and 410 always count.")
+	if b.lacks("field") && b.lacks("value") && b.lacks("when") {
+		b.require("status", "Add status, or field and value, or when, or take the block out: 404 and 410 always count.")
 	}
 	b.needs("field", "value", "what the field holds once the object is gone")
 	b.needs("value", "field", "where a reply holds it")
@@ -142,4 +83,13 @@ func (k *kind) decodeWait() *items.Wait {
 		b.reject("failed", fmt.Sprintf("has %q, and so has ready", wait.Failed[i]), "Take it out of one of them.")
 	}
 	return wait
+}
+
+func (k *kind) decodeRetry() *items.Retry {
+	b := k.retry
+	if !b.present {
+		return nil
+	}
+	b.require("when", "Add the refusal that means busy, as in when = status == 409.")
+	return &items.Retry{When: b.condition("when"), Timeout: b.duration("timeout")}
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"terraform-provider-custom/items/internal/expr"
 )
 
 // grammar lists what one sort of block may hold.
@@ -15,25 +17,34 @@ type grammar struct {
 	options, blocks []string
 }
 
+const requestOptions = "method path query headers body content_type "
+
 var grammars = map[string]grammar{
-	"file": {blocks: []string{"kind"}},
+	"file": {blocks: []string{"kind", "defaults", "api"}},
 	"kind": {
-		options: strings.Fields("path object_path id_field envelope request_envelope unique revision identity_version description plural"),
-		blocks:  strings.Fields("attribute create read update delete list gone wait"),
+		options: strings.Fields(`path object_path identity id_field envelope request_envelope unique revision etag always_exists lock
+			headers query identity_version description plural`),
+		blocks: strings.Fields("attribute create read update delete list gone wait retry"),
 	},
-	"create": {options: strings.Fields("method path id_field content_type")},
-	"read":   {options: strings.Fields("method path from_list")},
-	"update": {options: strings.Fields("method path send_id keep_undeclared content_type")},
-	"delete": {options: strings.Fields("method path")},
-	"list": {options: strings.Fields(`path items omits_empty envelope filter filter_value whole
-		page_param first_page offset_param cursor_param cursor_field limit_param limit`)},
-	"gone": {options: strings.Fields("status field value")},
-	"wait": {options: strings.Fields("path task_field field ready failed error_field id_field")},
+	"create": {options: strings.Fields(requestOptions + "envelope id_field")},
+	"read":   {options: strings.Fields(requestOptions + "envelope skip from_list lag")},
+	"update": {options: strings.Fields(requestOptions + "envelope skip id_field send_id keep_undeclared replaces changed_only")},
+	"delete": {options: strings.Fields(requestOptions + "skip")},
+	"list": {options: strings.Fields(requestOptions + `items omits_empty empty_when envelope filter filter_value whole write_back
+		page_param first_page offset_param cursor_param cursor_field cursor_from_last more_field limit_param limit`)},
+	"gone":  {options: strings.Fields("status field value when")},
+	"wait":  {options: strings.Fields("path task_field field ready failed error_field id_field")},
+	"retry": {options: strings.Fields("when timeout")},
 	"attribute": {
 		options: strings.Fields(`type nesting required optional computed sensitive description default one_of pattern min max
-			forces_replacement changes_on_update changes_with field read_field normalized readable write_only unset send_back in_body`),
+			forces_replacement changes_on_update changes_with field read_field normalized readable write_only unset send_back in_body
+			to_api from_api sent_on always_send exact example references`),
 		blocks: []string{"attribute"},
 	},
+	"defaults": {options: strings.Fields("headers query id_field envelope"), blocks: strings.Fields("create read update delete list gone retry")},
+	"api":      {options: strings.Fields("url description token_header token_prefix"), blocks: []string{"login"}},
+	"login":    {options: strings.Fields("method path content_type body token_field expired_when"), blocks: []string{"csrf"}},
+	"csrf":     {options: strings.Fields("cookie header")},
 }
 
 // block is one block of a file, read against its grammar. One that the file lacks is empty.
@@ -47,6 +58,10 @@ type block struct {
 	// unclear holds what is misspelled or has a bad value. That is reported once, and the checks
 	// that would need it keep quiet.
 	unclear map[string]bool
+	// inherited holds the options that come from the defaults block.
+	inherited map[string]bool
+	// expressions holds the options that were read as such.
+	expressions map[string]*expr.Expression
 }
 
 func openBlock(r *report, source *hclsyntax.Block) *block {
@@ -90,7 +105,9 @@ func header(blockType string) string {
 func (b *block) unknown(what, word string, at hcl.Range, g grammar) {
 	choices := slices.Concat(g.options, g.blocks)
 	remedy := suggest(word, choices)
-	if homes := homesOf(word); len(homes) > 0 {
+	if word == "skip" && b.title == "the create block" {
+		remedy = "If the object is always there and can only be changed, give the kind always_exists = true."
+	} else if homes := homesOf(word); len(homes) > 0 {
 		remedy = "It belongs inside " + strings.Join(homes, " or ") + "."
 	} else if meant := likely(word, choices); meant != "" {
 		b.unclear[meant] = true
@@ -132,7 +149,7 @@ func (b *block) blocks(blockType string) []*block {
 func (b *block) only(blockType string) *block {
 	found := b.blocks(blockType)
 	if len(found) == 0 {
-		return &block{report: b.report, body: &hclsyntax.Body{}, start: b.start}
+		return &block{report: b.report, body: &hclsyntax.Body{}, title: "the " + blockType + " block", start: b.start, unclear: map[string]bool{}}
 	}
 	for _, again := range found[1:] {
 		b.add(again.start, fmt.Sprintf("There is a second %s block in %s", blockType, b.title),
@@ -178,5 +195,16 @@ func (b *block) require(option, remedy string) {
 func (b *block) needs(option, other, why string) {
 	if b.has(option) && b.lacks(other) {
 		b.refuse(option, fmt.Sprintf("In %s, %s needs %s", b.title, option, other), fmt.Sprintf("Add %s, %s, or take %s out.", other, why, option))
+	}
+}
+
+// excludes reports the options that cannot go with something else, and takes out those that only
+// the defaults block gave: what a kind says itself wins.
+func (b *block) excludes(other, remedy string, options ...string) {
+	b.disinherit(options...)
+	for _, option := range options {
+		if b.has(option) {
+			b.reject(option, "cannot go with "+other, remedy)
+		}
 	}
 }

@@ -87,23 +87,24 @@ func (a *attribute) decodeOneOf(choices []cty.Value, element cty.Type) {
 	a.OneOf = oneOf
 }
 
-func (a *attribute) decodeDefault() {
-	literal, ok := a.value("default")
+// literal reads an option that holds a value of the attribute.
+func (a *attribute) literal(option string) *tftypes.Value {
+	literal, ok := a.value(option)
 	if !ok || a.typ == cty.NilType {
-		return
+		return nil
 	}
 	v, wrong := convert(literal, a.typ)
-	if wrong == nil {
+	if wrong == nil && !a.readOnly() {
 		wrong = a.misfit(literal)
 	}
 	if wrong == nil {
 		_, wrong = admit(literal, a.typ, &a.Attribute)
 	}
 	if wrong != nil {
-		a.reject("default", wrong.fault, wrong.remedy)
-		return
+		a.reject(option, wrong.fault, wrong.remedy)
+		return nil
 	}
-	a.Default = &v
+	return &v
 }
 
 // admit converts a literal, and validates it as it would be in a configuration.

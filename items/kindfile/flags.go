@@ -21,7 +21,10 @@ func (o *object) check() {
 			a.inner.check()
 		}
 	}
-	o.checkFields()
+	o.checkFields(func(a *attribute) bool { return !a.NotOnUpdate })
+	if slices.ContainsFunc(o.members, func(a *attribute) bool { return a.NotOnUpdate }) {
+		o.checkFields(func(a *attribute) bool { return !a.NotOnCreate })
+	}
 }
 
 // rule is a mistake that an attribute has when holds is true.
@@ -68,6 +71,8 @@ func (a *attribute) checkFlags() {
 		rule{a.InBody && a.object.parent != nil, "in_body", "has in_body but is nested", "Only a top-level attribute can fill a path: take it out."},
 		rule{a.Unreadable && a.Normalized, "normalized", "is normalized and has readable = false", "What the API never returns has no form to remember: take one of them out."},
 		rule{a.Unreadable && notComputed && a.ReadField != nil, "read_field", "has a read_field and readable = false", "Take one of them out."},
+		rule{a.AlwaysSend && !a.WriteOnly && !a.unclear["write_only"], "always_send", "has always_send but is not write_only", "Other values go with every update anyway. Under changed_only, in_body = true sees to that."},
+		rule{a.Exact && a.typ != cty.DynamicPseudoType && a.typ != cty.NilType, "exact", "is exact but has not type = any", "In a map every key counts anyway, and in an object the declared ones do. Take it out."},
 	)
 	if a.WriteOnly {
 		a.checkWriteOnly()
@@ -102,7 +107,7 @@ func (a *attribute) checkPlace() {
 	const asList = `The elements of a set have no identity but their values. Write nesting = "list" or "map" there.`
 	a.eachBroken(
 		rule{inCollection && a.typ == cty.DynamicPseudoType, "type", "has the type any inside the collection " + collection,
-			`Terraform cannot carry that. Name its type, or give the whole collection type = any.`},
+			`Terraform cannot carry that. Name its type, or make it JSON text: type = string, to_api = jsondecode(value), from_api = jsonencode(value).`},
 		rule{inSet && a.Normalized, "normalized", "is normalized inside the set " + set, asList},
 	)
 	a.firstBroken(
@@ -152,8 +157,9 @@ func (o *object) versioned(name string) *attribute {
 	return nil
 }
 
-// checkFields refuses two attributes that write the same field, or of which one writes inside the other's.
-func (o *object) checkFields() {
+// checkFields refuses two attributes that write the same field, or of which one writes inside the
+// other's, in a request that sends both.
+func (o *object) checkFields(isSent func(*attribute) bool) {
 	type place struct {
 		writer *attribute
 		whole  bool
@@ -161,7 +167,7 @@ func (o *object) checkFields() {
 	}
 	root := &place{inside: map[string]*place{}}
 	for _, a := range o.members {
-		if !a.settable() && !a.SendBack || a.unclear["field"] || a.enclosing((*attribute).readOnly) != nil {
+		if !a.settable() && !a.SendBack || !isSent(a) || a.unclear["field"] || a.enclosing((*attribute).readOnly) != nil {
 			continue
 		}
 		field, at := a.Field, root

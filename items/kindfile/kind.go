@@ -3,12 +3,7 @@ package kindfile
 import (
 	"fmt"
 	"math"
-	"mime"
-	"net/http"
-	"strings"
-	"unicode"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"terraform-provider-custom/items"
@@ -19,112 +14,81 @@ type kind struct {
 	items.Definition
 	*block
 	top *object
-	// These are empty where the kind has no such block.
-	create, read, update, remove, list, gone, wait *block
+	// These are empty where neither the kind nor the defaults have such a block.
+	create, read, update, remove, list, gone, wait, retry *block
 }
 
-func decodeFile(r *report, name string, source []byte) []*kind {
-	body := parse(r, name, source)
-	if body == nil {
-		return nil
-	}
-	var kinds []*kind
-	for _, b := range openBlock(r, &hclsyntax.Block{Type: "file", Body: body}).blocks("kind") {
-		k := decodeKind(b)
-		k.top.check()
-		k.checkPaths()
-		k.checkID()
-		k.checkReadFromList()
-		k.checkUnique()
-		k.checkRevision()
-		kinds = append(kinds, k)
-	}
-	return kinds
-}
-
-func decodeKind(b *block) *kind {
+func decodeKind(provider string, b *block, shared *defaults) *kind {
 	k := &kind{
 		block: b, top: decodeObject(b, nil),
 		create: b.only("create"), read: b.only("read"), update: b.only("update"), remove: b.only("delete"),
-		list: b.only("list"), gone: b.only("gone"), wait: b.only("wait"),
+		list: b.only("list"), gone: b.only("gone"), wait: b.only("wait"), retry: b.only("retry"),
 	}
+	shared.applyTo(k)
+	k.checkCombinations()
 	b.require("path", `Add the collection's path below api_url, as in path = "/projects".`)
 	k.Definition = items.Definition{
+		Provider:        provider,
 		Name:            b.name,
 		Plural:          b.word("plural"),
 		Description:     b.text("description"),
 		Attributes:      k.top.attributes(),
 		Path:            b.path("path"),
 		ObjectPath:      b.path("object_path"),
+		IdentifiedBy:    b.scalars("identity"),
+		IdentityVersion: int64(b.integer("identity_version", 0, math.MaxInt32)),
 		NoIDField:       b.text("id_field") == "" && b.has("id_field"),
-		Envelope:        b.field("envelope"),
 		RequestEnvelope: b.field("request_envelope"),
 		Unique:          b.word("unique"),
 		Revision:        b.word("revision"),
-		IdentityVersion: int64(b.integer("identity_version", 0, math.MaxInt32)),
-		Create:          k.create.operation(http.MethodPost, http.MethodPut, http.MethodPatch),
-		Read:            k.read.operation(http.MethodGet, http.MethodPost),
-		Update:          k.update.operation(http.MethodPut, http.MethodPatch, http.MethodPost),
-		Delete:          k.remove.operation(http.MethodDelete, http.MethodPost, http.MethodPut, http.MethodPatch),
-		ReadFromList:    k.read.flag("from_list"),
+		ETag:            b.flag("etag"),
+		AlwaysExists:    b.flag("always_exists"),
+		Lock:            items.Template(b.word("lock")),
+		SharedHeaders:   b.expression("headers"),
+		SharedQuery:     b.expression("query"),
+		Create:          k.create.operation(),
+		Read:            k.read.operation(),
+		Update:          k.update.operation(),
+		Delete:          k.remove.operation(),
 		CreateIDField:   k.create.field("id_field"),
+		ReadFromList:    k.read.flag("from_list"),
+		Lag:             k.read.duration("lag"),
 		SendID:          k.update.flag("send_id"),
 		DropUndeclared:  !k.update.flagOr("keep_undeclared", true),
+		UpdateReplaces:  k.update.flag("replaces"),
+		ChangedOnly:     k.update.flag("changed_only"),
+		UpdateIDField:   k.update.field("id_field"),
 		List:            k.decodeList(),
 		Gone:            k.decodeGone(),
 		Wait:            k.decodeWait(),
+		Retry:           k.decodeRetry(),
 	}
-	k.Create.ContentType, k.Update.ContentType = k.create.contentType(), k.update.contentType()
 	if !k.NoIDField {
 		k.IDField = b.field("id_field")
 	}
+	if b.text("envelope") != "" {
+		k.Envelope = b.field("envelope")
+	}
+	if k.AlwaysExists && k.remove.present && k.Delete.Method == "" { // so that it is not taken for no block
+		k.Delete.Method = "DELETE"
+	}
+	k.check()
+	k.deriveSending()
 	return k
 }
 
-func (b *block) operation(methods ...string) items.Operation {
-	return items.Operation{Method: b.choice("method", methods...), Path: b.path("path")}
-}
-
-func (b *block) contentType() string {
-	text := b.word("content_type")
-	mediaType, _, err := mime.ParseMediaType(text)
-	if text != "" && (err != nil || !strings.Contains(mediaType, "/") || !strings.Contains(mediaType, "json") || strings.ContainsFunc(text, unicode.IsControl)) {
-		b.reject("content_type", "is no JSON media type", `The body is always JSON. Write one such as "application/merge-patch+json".`)
-	}
-	return text
-}
-
-// checkID looks at the options that depend on who chooses an object's address.
-func (k *kind) checkID() {
-	if k.unclear["object_path"] {
-		return
-	}
-	switch byID := k.addressedByID(); {
-	case k.SendID && !byID:
-		k.update.reject("send_id", "has no id to send, because object_path has no {id}", "To send an attribute of the path in the body too, give it in_body = true.")
-	case k.NoIDField && byID && k.List != nil:
-		k.reject("id_field", "is empty, so the entries of the list could not be addressed", "Name the field that holds the id, or take the list block out.")
-	}
-}
-
-func (k *kind) checkReadFromList() {
-	if !k.ReadFromList || k.unclear["list"] {
-		return
-	}
-	switch {
-	case k.List == nil:
-		k.read.reject("from_list", "needs a list block", "Add one, or take from_list out.")
-	case k.read.has("path") || k.read.has("method"):
-		k.read.reject("from_list", "cannot go with path or method", "The list block has the request: take them out.")
-	case k.addressKnown():
-		for _, name := range k.WithDefaults().List.Path.Placeholders() {
-			if !k.addresses(name) {
-				k.read.reject("from_list", fmt.Sprintf("needs {%s} for the list, which object_path lacks", name),
-					"An import knows only the placeholders of object_path. Put it there too.")
-				return
-			}
-		}
-	}
+func (k *kind) check() {
+	k.top.check()
+	k.checkIdentity()
+	k.checkPaths()
+	k.checkLock()
+	k.checkID()
+	k.checkReadFromList()
+	k.checkUnique()
+	k.checkRevision()
+	k.checkRequests()
+	k.checkTargets()
+	k.checkSentOn()
 }
 
 // named finds the top-level attribute that an option of the kind names.
@@ -155,6 +119,7 @@ func (k *kind) checkUnique() {
 		rule{a.typ != cty.String && a.typ != cty.NilType, "unique", "is not a string", "Name a string attribute, or take unique out."},
 		rule{a.readOnly(), "unique", "cannot be set", "An object is looked up by it before it is created. Name an attribute that the user gives."},
 		rule{a.Unreadable || a.WriteOnly, "unique", "is never read", "Objects are found by it. Name an attribute that the API returns."},
+		rule{a.NotOnCreate && !a.NotOnUpdate, "unique", "is sent only on update", "A create whose reply is lost is found again by it. Take sent_on out."},
 		rule{a.Sensitive, "unique", "is sensitive", "Its value goes into URLs and messages. Name another attribute, or take sensitive out."},
 		rule{a.has("default"), "unique", "has a default", "Two objects cannot share it: take the default out."},
 	)
@@ -173,6 +138,6 @@ func (k *kind) checkRevision() {
 		rule{a.structured(), "revision", "is not a string, number or bool", "Name the attribute whose value goes into If-Match."},
 		rule{a.settable(), "revision", "can be set", "The API sets a revision: make the attribute computed only."},
 		rule{a.Unreadable, "revision", "is never read", "Take readable = false out."},
-		rule{k.addresses(a.Name), "revision", "is in object_path", "A revision changes with every update, and an address never does. Name another attribute."},
+		rule{k.addresses(a.Name), "revision", "is in " + k.identityOption(), "A revision changes with every update, and an address never does. Name another attribute."},
 	)
 }

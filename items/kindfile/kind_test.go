@@ -23,10 +23,13 @@ func everyOption(t *testing.T) *items.Kind {
 }
 
 func fromText(t *testing.T, source string) *items.Kind {
-	r := &report{}
-	kinds, mistakes := build(r, decodeFile(r, "a.kinds.hcl", []byte(source)))
+	return providerOf(t, source).Kinds[0]
+}
+
+func providerOf(t *testing.T, source string) items.Provider {
+	provider, mistakes := Files{Sources: []Source{{"a.kinds.hcl", []byte(source)}}}.Parse("")
 	require.Empty(t, mistakes)
-	return kinds[0]
+	return provider
 }
 
 func TestOptionsOfAKind(t *testing.T) {
@@ -34,7 +37,7 @@ func TestOptionsOfAKind(t *testing.T) {
 	got.Attributes = nil
 	const collection, object = "/v1/{zone}/servers?api-version=2", "/v1/{zone}/servers/{id}?api-version=2"
 	assert.Equal(t, items.Definition{
-		Name: "server", Plural: "fleet", Description: "Två\nlines\n",
+		Provider: "custom", Name: "server", Plural: "fleet", Description: "Två\nlines\n",
 		Path: collection, ObjectPath: object, IDField: schema.Field{"meta", "uid"},
 		Envelope: schema.Field{"server"}, RequestEnvelope: schema.Field{"data", "server"},
 		Unique: "name", Revision: "etag", IdentityVersion: 2,
@@ -44,7 +47,7 @@ func TestOptionsOfAKind(t *testing.T) {
 		Delete:        items.Operation{Method: "POST", Path: "/v1/{zone}/{name}:delete"},
 		CreateIDField: schema.Field{"serverId"}, SendID: true, DropUndeclared: true,
 		List: &items.List{
-			Path: collection, Items: schema.Field{"servers"}, OmitsEmpty: true, Filter: "name", Whole: true,
+			Method: "GET", Path: collection, Items: schema.Field{"servers"}, OmitsEmpty: true, Filter: "name", Whole: true,
 			PageParam: "page", ZeroBased: true, LimitParam: "size", Limit: 50,
 		},
 		Gone: &items.Gone{Statuses: []int{400, 403}, Field: schema.Field{"error", "code"}, Value: "1004"},
@@ -69,7 +72,7 @@ func TestOptionsThatExcludeThose(t *testing.T) {
 		}
 	}`)
 	assert.Equal(t, &items.Gone{Statuses: []int{400}}, k.Gone)
-	assert.Equal(t, &items.List{Path: "/a", Items: schema.Field{"data"}, CursorParam: "after", CursorField: schema.Field{"page", "next"}}, k.List)
+	assert.Equal(t, &items.List{Method: "GET", Path: "/a", Items: schema.Field{"data"}, CursorParam: "after", CursorField: schema.Field{"page", "next"}}, k.List)
 	assert.False(t, k.NoIDField || k.DropUndeclared)
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"terraform-provider-custom/items"
 )
@@ -35,28 +36,34 @@ func LoadPaths(paths ...string) ([]*items.Kind, hcl.Diagnostics) {
 // Parse returns the provider of that name which the files declare, or else every mistake in them.
 // The name is "" for local/custom.
 func (f Files) Parse(name string) (items.Provider, hcl.Diagnostics) {
-	r := &report{mistakes: slices.Clone(f.Unreadable)}
-	var declared []*kind
+	r, provider := &report{mistakes: slices.Clone(f.Unreadable)}, items.Provider{Name: name}
+	var kinds []*kind
+	var apis []*block
 	for _, source := range f.Sources {
-		declared = append(declared, decodeFile(r, source.Name, source.Text)...)
+		body := parse(r, source.Name, source.Text)
+		if body == nil {
+			continue
+		}
+		file := openBlock(r, &hclsyntax.Block{Type: "file", Body: body})
+		shared := decodeDefaults(file.only("defaults"))
+		for _, b := range file.blocks("kind") {
+			kinds = append(kinds, decodeKind(name, b, shared))
+		}
+		apis = append(apis, file.blocks("api")...)
 	}
-	provider := items.Provider{Name: name}
-	for _, k := range declared {
-		k.Provider = name
-	}
-	kinds, mistakes := build(r, declared)
-	provider.Kinds = kinds
-	return provider, mistakes
+	provider.API = decodeAPI(apis)
+	return build(r, provider, kinds)
 }
 
-func build(r *report, declared []*kind) ([]*items.Kind, hcl.Diagnostics) {
+// build makes the checks that need all kinds together, and then the kinds.
+func build(r *report, provider items.Provider, declared []*kind) (items.Provider, hcl.Diagnostics) {
 	checkTypeNames(declared)
+	checkReferences(declared)
 	if len(r.mistakes) > 0 {
-		return nil, r.sorted()
+		return items.Provider{Name: provider.Name}, r.sorted()
 	}
-	var kinds []*items.Kind
 	for _, k := range declared {
-		kinds = append(kinds, items.NewKind(k.Definition))
+		provider.Kinds = append(provider.Kinds, items.NewKind(k.Definition))
 	}
-	return kinds, nil
+	return provider, nil
 }

@@ -101,3 +101,26 @@ func (k *kind) builtIn(name string) bool {
 func (k *kind) typePrefix() string { return items.Provider{Name: k.Provider}.TypeName("") }
 
 func (k *kind) place() string { return fmt.Sprintf("%s:%d", k.start.Filename, k.start.Start.Line) }
+
+// checkReferences sees that each references names an attribute. A kind that is not among these
+// passes, since a file may be checked or loaded without the others.
+func checkReferences(kinds []*kind) {
+	byName := map[string]*kind{}
+	for _, k := range kinds {
+		byName[k.Name] = k
+	}
+	for _, k := range kinds {
+		k.top.each(func(a *attribute) {
+			if a.References == "" {
+				return
+			}
+			kindName, name, _ := strings.Cut(a.References, ".")
+			switch target := byName[kindName]; {
+			case !identifier.MatchString(kindName) || !identifier.MatchString(name):
+				a.reject("references", "is not KIND.ATTRIBUTE", `Write a kind and one of its top-level attributes, as in "team.id".`)
+			case target != nil && name != items.AttrID && target.top.byName[name] == nil && !target.unclear["attribute"]:
+				a.reject("references", fmt.Sprintf("names %q, which is no top-level attribute of kind %q", name, kindName), suggest(name, append(target.top.names(), items.AttrID)))
+			}
+		})
+	}
+}

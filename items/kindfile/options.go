@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"time"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -87,6 +88,23 @@ func (b *block) field(option string) schema.Field {
 		b.reject(option, "is no field", err.Error()+".")
 	}
 	return field
+}
+
+// fieldOrNone also takes "", for which it gives the empty field: the document itself.
+func (b *block) fieldOrNone(option string) schema.Field {
+	if b.text(option) == "" && b.has(option) {
+		return schema.Field{}
+	}
+	return b.field(option)
+}
+
+func (b *block) duration(option string) time.Duration {
+	text := b.word(option)
+	duration, err := time.ParseDuration(text)
+	if text != "" && (err != nil || duration <= 0) {
+		b.reject(option, "is no duration", `Write a positive one with a unit, such as "30s" or "5m".`)
+	}
+	return duration
 }
 
 func (b *block) number(option string) *big.Float {

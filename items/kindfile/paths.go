@@ -28,6 +28,9 @@ func (b *block) path(option string) items.Template {
 
 func malformed(template string) *mismatch {
 	filled := placeholder.ReplaceAllString(template, "x")
+	if items.Template(template).StartsWithLink() { // the provider holds the link to api_url
+		filled = "/" + filled
+	}
 	path, _, _ := strings.Cut(filled, "?")
 	_, badEscape := url.PathUnescape(filled)
 	unescaped, _ := url.PathUnescape(path) // A bad escape is told first.
@@ -51,18 +54,6 @@ func malformed(template string) *mismatch {
 	return nil
 }
 
-// identity lists the placeholders of the object's path.
-func (k *kind) identity() []string { return k.WithDefaults().ObjectPath.Placeholders() }
-
-func (k *kind) addresses(name string) bool { return slices.Contains(k.identity(), name) }
-
-func (k *kind) addressedByID() bool { return k.addresses(items.AttrID) }
-
-// addressKnown reports whether the object's path could be read, so that others can be held to it.
-func (k *kind) addressKnown() bool {
-	return k.has("object_path") || k.lacks("object_path") && k.has("path")
-}
-
 // usedPath is a template, with the option to point at when it is wrong.
 type usedPath struct {
 	*block
@@ -77,6 +68,9 @@ func (k *kind) checkPaths() {
 	create := collection
 	if !k.create.lacks("path") {
 		create = usedPath{k.create, "path", k.Create.Path, false}
+	}
+	if k.AlwaysExists && k.has("object_path") {
+		create = usedPath{k.block, "object_path", k.ObjectPath, true}
 	}
 	read := usedPath{k.read, "path", k.Read.Path, true}
 	paths := []usedPath{
@@ -112,7 +106,7 @@ func (k *kind) checkPaths() {
 	}
 	allRead := !slices.ContainsFunc(paths, func(p usedPath) bool { return p.unclear[p.option] })
 	for _, a := range k.top.members {
-		if a.InBody && !inPath[a.Name] && allRead {
+		if a.InBody && !inPath[a.Name] && allRead && !a.ForcesReplacement && !k.addresses(a.Name) && !k.ChangedOnly {
 			a.mistake("in_body", "has in_body but is in no path", "It is in the body anyway: take in_body out.")
 		}
 	}
@@ -129,8 +123,8 @@ func (k *kind) checkPlaceholder(p usedPath, name string) {
 		p.wrong(name, "but there is no id before an object exists", "Write the collection here. One object's path goes into object_path.")
 	case name == items.AttrID:
 		if k.addressKnown() && !k.addressedByID() {
-			p.wrong(name, "but object_path has not, so the kind knows no id from the API",
-				`Put {id} into object_path, or declare a computed attribute with field = "id" and name it here.`)
+			p.wrong(name, "but "+k.identityOption()+" has not, so the kind knows no id from the API",
+				`Put it there too, or declare a computed attribute with field = "id" and name it here.`)
 		}
 	case a == nil:
 		if !k.unclear["attribute"] {
@@ -139,7 +133,7 @@ func (k *kind) checkPlaceholder(p usedPath, name string) {
 	case a.structured():
 		p.wrong(name, "which is not a string, number or bool", "Only those can fill a path.")
 	case a.Sensitive || a.WriteOnly:
-		p.wrong(name, "which is sensitive or write-only", "Paths show in logs, messages and import ids. Name another attribute.")
+		p.wrong(name, "which is sensitive or write-only", "It would show in logs, messages and import ids. Name another attribute.")
 	}
 }
 
@@ -162,26 +156,14 @@ func (k *kind) checkKnownBeforeCreate(p usedPath) {
 	}
 }
 
-// checkAddress sees that an import id is enough to read an object, and that it never changes.
-func (k *kind) checkAddress(read usedPath) {
-	identity := k.identity()
-	// With no placeholder there is only one object, which cannot be what a collection holds.
-	if len(identity) == 0 && k.has("path") && k.create.lacks("path") && strings.HasPrefix(string(k.ObjectPath), string(k.Path)+"/") {
-		k.reject("object_path", "has no placeholder", "Write {id}, or an attribute such as {name}. If there is only ever one object, give path the same value.")
+func (k *kind) checkLock() {
+	if strings.ContainsAny(placeholder.ReplaceAllString(string(k.Lock), ""), "{}") {
+		k.reject("lock", "has a brace that is not part of a placeholder", "A placeholder is written {name}.")
 		return
 	}
-	for _, name := range read.template.Placeholders() {
-		if k.top.byName[name] != nil && !slices.Contains(identity, name) {
-			read.wrong(name, "which object_path lacks", "An import knows only the placeholders of object_path. Put it there too.")
-		}
-	}
-	const fixed = "The address of an object never changes. Take the option out."
-	for _, name := range identity {
-		if a := k.top.byName[name]; a != nil {
-			a.eachBroken(
-				rule{a.ChangesOnUpdate, "changes_on_update", "has changes_on_update but is in the object's path", fixed},
-				rule{a.ChangesWith != nil, "changes_with", "has changes_with but is in the object's path", fixed},
-			)
+	for _, name := range k.Lock.Placeholders() {
+		if name != items.AttrID {
+			k.checkPlaceholder(usedPath{k.block, "lock", k.Lock, true}, name)
 		}
 	}
 }

@@ -73,12 +73,14 @@ func withinLimits(r *report, tokens hclsyntax.Tokens) bool {
 		}
 		if nestsWithoutBrackets(tokens[i:]) {
 			operators++
+		} else if token.Type == hclsyntax.TokenEqual { // the next option or key
+			operators = 0
 		}
 		switch {
 		case len(open) > maxDepth:
 			r.add(token.Range, fmt.Sprintf("Blocks and brackets are nested more than %d deep", maxDepth), "Declare the inner part as one attribute with type = any.")
 		case operators > maxOperators:
-			r.add(token.Range, "The file has too many operators", literalsOnly)
+			r.add(token.Range, "A value has too many operators", "Make it simpler.")
 		case token.Type == hclsyntax.TokenNumberLit && len(token.Bytes) > maxDigits:
 			r.add(token.Range, tooManyDigits, "")
 		default:

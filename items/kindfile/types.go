@@ -29,7 +29,7 @@ func (b *block) valueType() cty.Type {
 		b.unclear["type"] = true
 		b.mistakes = append(b.mistakes, mistakes...)
 	case typ != cty.DynamicPseudoType && typ.HasDynamicTypes():
-		b.reject("type", "has any inside another type, where Terraform cannot carry it", "Write type = any for the whole value, or name the inner type.")
+		b.reject("type", "has any inside another type, where Terraform cannot carry it", "Write type = any for the whole value, or name the inner type. That can be string, for JSON text that to_api decodes.")
 	default:
 		return typ
 	}

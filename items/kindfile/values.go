@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	literalsOnly  = "A kind file has no variables, functions or operators: write the value itself."
+	literalsOnly  = "This option takes no variables, functions or operators: write the value itself."
 	tooManyDigits = "A number has more than 1,000 digits"
 	// maxExponent is the power of two that has maxDigits digits.
 	maxExponent = 3322

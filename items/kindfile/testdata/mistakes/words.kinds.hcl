@@ -4,16 +4,16 @@ kind {}      # want: takes exactly one name
 
 kind "options" {
   pth    = "/a"    # want: no option "pth" in kind "options". Did you mean "path"?
-  method = "PATCH" # want: It belongs inside create { } or delete { } or read { } or update { }.
+  method = "PATCH" # want: It belongs inside create { } or delete { } or list { } or
   zzzzzz = 1       # want: The choices are: path, object_path,
   wait   = {}      # want: wait is a block, not an option
   envelope {}      # want: envelope is an option, not a block
   lsit {}          # want: Did you mean "list"?
   update { method = "patch" } # want: method cannot be "patch". Did you mean "PATCH"?
   update {}                   # want: second update block in kind "options". Merge it into the one on line 12.
-  read { method = "DELETE" }  # want: The choices are: GET, POST.
+  read { method = "DELETE" }  # want: Name one that changes nothing
   delete "x" {}               # want: takes no name
-  create { content_type = "application/x-www-form-urlencoded" } # want: is no JSON media type
+  create { content_type = "application/xml" } # want: is no media type that the provider can write
 
   attribute "a" {
     type      = strnig # want: unknown word "strnig". Did you mean "string"?

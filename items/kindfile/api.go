@@ -1,0 +1,69 @@
+package kindfile
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"unicode"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"terraform-provider-custom/items"
+)
+
+// decodeAPI reads the api block, of which all the files together may have one.
+func decodeAPI(blocks []*block) *items.API {
+	if len(blocks) == 0 {
+		return nil
+	}
+	b := blocks[0]
+	for _, again := range blocks[1:] {
+		b.add(again.start, "There is a second api block", fmt.Sprintf("A provider reaches one API. Merge it into the one at %s:%d.", b.start.Filename, b.start.Start.Line))
+	}
+	api := &items.API{URL: b.word("url"), Description: b.text("description"), TokenHeader: b.headerName("token_header"), Login: decodeLogin(b.only("login"))}
+	if prefix := b.text("token_prefix"); strings.ContainsFunc(prefix, unicode.IsControl) {
+		b.reject("token_prefix", "has a line break or an invisible character", "Take it out.")
+	} else if b.has("token_prefix") {
+		api.TokenPrefix = &prefix
+	}
+	switch parsed, err := url.Parse(api.URL); {
+	case api.URL == "":
+	case err != nil || parsed.Scheme != "https" && parsed.Scheme != "http" || parsed.Hostname() == "" || strings.ContainsAny(api.URL, "{}"):
+		b.reject("url", "is no URL", `Write one such as "https://api.example.com/v1".`)
+	case parsed.User != nil || strings.ContainsAny(api.URL, "?#"):
+		b.reject("url", "has a user, a query or a fragment", "Credentials belong in the provider block, and a query in the defaults block.")
+	}
+	return api
+}
+
+func (b *block) headerName(option string) string {
+	name := b.word(option)
+	if name != "" && !headerName.MatchString(name) {
+		b.reject(option, "is no header's name", "A name has no spaces and no colon.")
+	}
+	return name
+}
+
+func decodeLogin(b *block) *items.Login {
+	if !b.present {
+		return nil
+	}
+	b.require("path", `Add where the API takes a name and a password, as in path = "/login".`)
+	login := &items.Login{
+		Method: b.method(), Path: b.path("path"), ContentType: b.contentType(), Body: b.expression("body"),
+		TokenField: b.field("token_field"), ExpiredWhen: b.condition("expired_when"),
+	}
+	b.checkBody(scope{types: map[string]cty.Type{"username": cty.String, "password": cty.String}})
+	b.refuseJSONPatch()
+	for _, name := range login.Path.Placeholders() {
+		if name != "username" || login.Path.StartsWithLink() {
+			b.reject("path", fmt.Sprintf("has {%s}", name), "It starts with /, and its only placeholder is {username}. A password goes into body, since paths show in logs.")
+		}
+	}
+	if csrf := b.only("csrf"); csrf.present {
+		csrf.require("cookie", "Add the name of the cookie that holds the token.")
+		csrf.require("header", "Add the name of the header that must repeat it.")
+		login.CSRF = &items.CSRF{Cookie: csrf.word("cookie"), Header: csrf.headerName("header")}
+	}
+	return login
+}

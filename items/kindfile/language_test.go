@@ -1,0 +1,110 @@
+package kindfile
+
+import (
+	"encoding/json"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-custom/items"
+	"terraform-provider-custom/schema"
+)
+
+func shapes(t *testing.T) (map[string]*items.Kind, *items.API) {
+	provider, mistakes := ReadPaths("testdata/shapes.kinds.hcl").Parse("")
+	for _, mistake := range mistakes {
+		require.Fail(t, Describe(mistake))
+	}
+	byName := map[string]*items.Kind{}
+	for _, k := range provider.Kinds {
+		byName[k.Name] = k
+	}
+	return byName, provider.API
+}
+
+func evaluated(t *testing.T, e items.Expression, variables map[string]any) string {
+	require.NotNil(t, e)
+	value, _, err := e.Evaluate(variables, nil)
+	require.NoError(t, err)
+	text, err := json.Marshal(value)
+	require.NoError(t, err)
+	return string(text)
+}
+
+func TestAPI(t *testing.T) {
+	_, api := shapes(t)
+	login := *api.Login
+	assert.Equal(t, `{"name":"a","password":"b"}`, evaluated(t, login.Body, map[string]any{"username": "a", "password": "b"}))
+	assert.Equal(t, `true`, evaluated(t, login.ExpiredWhen, map[string]any{"status": json.Number("403")}))
+	api.Login.Body, api.Login.ExpiredWhen = nil, nil
+	assert.Equal(t, &items.API{
+		URL: "https://api.acme.example/v1", Description: "Acme.", TokenHeader: "X-Api-Key", TokenPrefix: new(""),
+		Login: &items.Login{
+			Method: "PUT", Path: "/login/{username}", ContentType: urlEncoded, TokenField: schema.Field{"token"},
+			CSRF: &items.CSRF{Cookie: "csrf", Header: "X-CSRF"},
+		},
+	}, api)
+}
+
+func TestShapes(t *testing.T) {
+	kinds, _ := shapes(t)
+	record, key, settings := kinds["record"], kinds["key"], kinds["settings"]
+	assert.Equal(t, []string{"zone", "name"}, record.IdentifiedBy)
+	assert.Equal(t, items.Template("zone {zone}"), record.Lock)
+	assert.True(t, record.UpdateReplaces && record.ReadFromList)
+	assert.Equal(t, `{"rrsets":[{"changetype":"DELETE","name":"a"}]}`, evaluated(t, record.Delete.Body, map[string]any{"self": map[string]any{"name": "a"}}))
+
+	assert.True(t, key.ETag && key.ChangedOnly && key.Delete.Skip)
+	assert.Equal(t, 30*time.Second, key.Lag)
+	assert.Equal(t, &schema.Field{}, key.Create.Envelope)
+	assert.Equal(t, schema.Field{"next_id"}, key.UpdateIDField)
+	assert.Equal(t, []schema.Field{{"id"}, {"has_more"}}, []schema.Field{key.List.CursorFromLast, key.List.MoreField})
+	assert.Equal(t, "LIST", key.List.Method)
+	assert.Equal(t, `{"after":null}`, evaluated(t, key.List.Body, nil))
+	assert.Equal(t, "PUT", kinds["member"].List.WriteBack)
+
+	assert.True(t, settings.AlwaysExists && settings.Delete.Skip, "the default delete block resets nothing")
+	assert.False(t, kinds["resettable"].Delete.Skip)
+
+	value := key.Resource.Attribute("value")
+	assert.Equal(t, "x", value.TextIn(map[string]any{"value": "eA=="}))
+	assert.Equal(t, "record.name", value.References)
+	assert.Equal(t, "x", schema.Text(*value.Example))
+}
+
+func TestDefaults(t *testing.T) {
+	kinds, _ := shapes(t)
+	plain, key := kinds["plain"], kinds["key"]
+	assert.Equal(t, `{"Accept-Version":2}`, evaluated(t, plain.SharedHeaders, nil))
+	assert.Equal(t, `{"v":1}`, evaluated(t, plain.SharedQuery, nil))
+	assert.Equal(t, `{"force":true}`, evaluated(t, plain.Delete.Query, nil))
+	assert.Equal(t, []schema.Field{{"uid"}, {"data"}}, []schema.Field{plain.IDField, plain.Envelope})
+	assert.Equal(t, "PATCH", plain.Update.Method)
+	assert.Equal(t, time.Minute, plain.Retry.Timeout)
+	assert.NotNil(t, plain.Gone.When)
+	assert.Nil(t, plain.List, "a kind has a list only if it has a list block")
+
+	assert.Equal(t, `{"Own":"yes"}`, evaluated(t, key.SharedHeaders, nil), "its own option wins")
+	assert.Nil(t, key.SharedQuery, "null declines a default")
+	assert.Nil(t, key.Envelope, `and so does ""`)
+	assert.Equal(t, schema.Field{"results"}, key.List.Items)
+	assert.Empty(t, key.List.PageParam+key.List.Filter, "defaults that do not fit the kind are left out")
+	assert.Empty(t, kinds["member"].List.PageParam)
+	assert.True(t, kinds["frozen"].Update.Skip)
+}
+
+// No change may be lost because no update carries it.
+func TestSentOn(t *testing.T) {
+	kinds, _ := shapes(t)
+	for name, want := range map[string][2]bool{
+		"create_only": {true, false}, "in_create_query": {true, false}, "in_update_query": {false, false},
+		"update_only": {false, false}, "in_delete_query": {false, true},
+	} {
+		a := kinds["server"].Resource.Attribute(name)
+		assert.Equal(t, want, [2]bool{a.ForcesReplacement, a.Local}, name)
+	}
+	assert.True(t, kinds["server"].Resource.Attribute("disk").Attributes[0].ForcesReplacement)
+	assert.True(t, kinds["record"].Resource.Attribute("name").InBody, "nothing else tells an update which record is meant")
+}

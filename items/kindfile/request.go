@@ -1,0 +1,169 @@
+package kindfile
+
+import (
+	"fmt"
+	"mime"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"terraform-provider-custom/items"
+)
+
+// request reads the options that every block with a request has.
+func (b *block) request() items.Operation {
+	return items.Operation{
+		Method: b.method(), Path: b.path("path"), ContentType: b.contentType(),
+		Query: b.expression("query"), Headers: b.expression("headers"), Body: b.expression("body"),
+	}
+}
+
+func (b *block) operation() items.Operation {
+	operation := b.request()
+	operation.Skip = b.flag("skip")
+	if envelope := b.fieldOrNone("envelope"); envelope != nil {
+		operation.Envelope = &envelope
+	}
+	return operation
+}
+
+var (
+	methodName    = regexp.MustCompile(`^[A-Z][A-Z_-]*$`)
+	commonMethods = strings.Fields("GET POST PUT PATCH DELETE")
+)
+
+// method takes any name, such as LIST or PURGE, but for a common one with its letters mixed up.
+func (b *block) method() string {
+	method := b.word("method")
+	letters := func(word string) string { return string(slices.Sorted(slices.Values([]rune(word)))) }
+	mixedUp := slices.ContainsFunc(commonMethods, func(common string) bool { return common != method && letters(common) == letters(method) })
+	if method != "" && (mixedUp || !methodName.MatchString(method)) {
+		remedy := "A method is one word in capitals."
+		if meant := likely(method, commonMethods); meant != "" {
+			remedy = fmt.Sprintf("Did you mean %q?", meant)
+		}
+		b.reject("method", fmt.Sprintf("cannot be %q", method), remedy)
+		return ""
+	}
+	return method
+}
+
+const (
+	jsonPatch     = "application/json-patch+json"
+	urlEncoded    = "application/x-www-form-urlencoded"
+	multipartForm = "multipart/form-data"
+)
+
+func mediaTypeOf(contentType string) string {
+	mediaType, _, err := mime.ParseMediaType(contentType)
+	if err != nil || !strings.Contains(mediaType, "/") || strings.ContainsFunc(contentType, unicode.IsControl) {
+		return ""
+	}
+	return mediaType
+}
+
+func isForm(mediaType string) bool { return mediaType == urlEncoded || mediaType == multipartForm }
+
+// isText does not hold for text/json, which is JSON.
+func isText(mediaType string) bool {
+	return strings.HasPrefix(mediaType, "text/") && !strings.Contains(mediaType, "json")
+}
+
+func (b *block) contentType() string {
+	text := b.word("content_type")
+	if mediaType := mediaTypeOf(text); text != "" && !strings.Contains(mediaType, "json") && !isForm(mediaType) && !isText(mediaType) {
+		b.reject("content_type", "is no media type that the provider can write",
+			fmt.Sprintf(`Write a JSON type such as "application/merge-patch+json", %q, %q, or a text type such as "text/plain".`, urlEncoded, multipartForm))
+		return ""
+	}
+	return text
+}
+
+// checkRequests checks the expressions of each request, with the variables that it has.
+func (k *kind) checkRequests() {
+	for b, scopeOf := range map[*block]func() scope{
+		k.block: k.sharedScope, k.create: k.createScope, k.read: k.readScope,
+		k.update: k.updateScope, k.remove: k.deleteScope, k.list: k.listScope,
+	} {
+		if len(b.expressions) > 0 {
+			s := scopeOf()
+			b.checkQueryAndHeaders(s)
+			b.checkBody(s)
+		}
+	}
+	for _, b := range []*block{k.create, k.read, k.remove, k.list} {
+		b.refuseJSONPatch()
+	}
+	for _, b := range []*block{k.read, k.list} {
+		if b.text("method") == "DELETE" {
+			b.reject("method", "cannot be DELETE", "Every plan sends this request, and may send it again. Name one that changes nothing.")
+		}
+	}
+	for _, b := range []*block{k.create, k.update} {
+		if mediaType := mediaTypeOf(b.text("content_type")); isText(mediaType) {
+			b.needs("content_type", "body", "the text to send")
+		} else if isForm(mediaType) && b.lacks("body") && len(k.RequestEnvelope) > 0 && k.RequestEnvelope[0] == "0" {
+			b.reject("content_type", "is a form, and request_envelope makes an array", "A form is made from an object. Take one of them out.")
+		}
+	}
+}
+
+func (b *block) refuseJSONPatch() {
+	if mediaTypeOf(b.text("content_type")) == jsonPatch {
+		b.reject("content_type", "is JSON Patch, which only an update can send", "A patch is the difference between two objects. Move it to the update block.")
+	}
+}
+
+func (b *block) checkBody(s scope) {
+	body := b.checked("body", s)
+	switch mediaType, sort := mediaTypeOf(b.text("content_type")), sortOfType(body.Type()); {
+	case sort == anySort:
+	case isText(mediaType) && body.Type() != cty.String:
+		b.reject("body", "is not a string, and content_type is text", "Write a string, such as self.text or jsonencode(object).")
+	case isForm(mediaType) && sort != objectSort:
+		b.reject("body", "is "+sort+", and content_type is a form", "A form is made from an object, as in { name = self.name }.")
+	case mediaType == jsonPatch && sort != listSort:
+		b.reject("body", "is "+sort+", and content_type is JSON Patch", "Write a list of operations, or take body out and the provider works them out.")
+	}
+}
+
+// headerName is a token of RFC 9110.
+var headerName = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
+
+func (b *block) checkQueryAndHeaders(s scope) {
+	for name, v := range b.checkedMap("query", s) {
+		if v.Type().IsListType() {
+			v = cty.UnknownVal(v.Type().ElementType())
+		}
+		nested := v.Type().IsTupleType() && slices.ContainsFunc(v.Type().TupleElementTypes(), isStructured)
+		if nested || !v.Type().IsTupleType() && isStructured(v.Type()) {
+			b.reject("query", fmt.Sprintf("has a nested value for %q", name), "A parameter takes a string, number or bool, or a list of them. For JSON, use jsonencode.")
+		}
+	}
+	for name, v := range b.checkedMap("headers", s) {
+		switch {
+		case !headerName.MatchString(name):
+			b.reject("headers", fmt.Sprintf("has %q, which is no header's name", name), "A name has no spaces and no colon.")
+		case slices.Contains([]string{"content-length", "transfer-encoding"}, strings.ToLower(name)):
+			b.reject("headers", fmt.Sprintf("has %s, which follows from the body", name), "Take it out.")
+		case isStructured(v.Type()):
+			b.reject("headers", fmt.Sprintf("has %s for %q", sortOfType(v.Type()), name), "A header takes a string, number or bool. For a list, use join.")
+		case v.Type() == cty.String && v.IsKnown() && !v.IsNull() && strings.ContainsAny(v.AsString(), "\r\n\x00"):
+			b.reject("headers", fmt.Sprintf("has a line break in %q", name), "A header is one line.")
+		}
+	}
+}
+
+// checkedMap returns the members of a map, as far as they are known.
+func (b *block) checkedMap(option string, s scope) map[string]cty.Value {
+	v := b.checked(option, s)
+	if sort := sortOfType(v.Type()); sort != objectSort && sort != anySort {
+		b.reject(option, "is "+sort, `Write a map, as in { "Name" = "value" }.`)
+	} else if sort == objectSort && v.IsKnown() && !v.IsNull() {
+		return v.AsValueMap()
+	}
+	return nil
+}
