@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
@@ -24,5 +26,10 @@ func traced(p items.Provider, server tfprotov6.ProviderServer) (tfprotov6.Provid
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", envTrace, err)
 	}
-	return trace.Wrap(server, trace.Options{Path: path, Setting: envTrace, Credentials: []string{os.Getenv(p.TokenVariable())}}), nil
+	options := trace.Options{Path: path, Setting: envTrace, Credentials: []string{os.Getenv(p.TokenVariable())}}
+	envBodies := p.Variable("TRACE_BODIES")
+	if options.Bodies, err = strconv.ParseBool(cmp.Or(os.Getenv(envBodies), "0")); err != nil {
+		return nil, fmt.Errorf("%s must be 1 or 0", envBodies)
+	}
+	return trace.Wrap(server, options), nil
 }

@@ -157,7 +157,7 @@ func (l *line) exchanges(exchanges []apiclient.Exchange) {
 	for _, e := range exchanges {
 		l.HTTP = append(l.HTTP, record.Exchange{
 			Method: e.Method, Path: withoutQueryValues(e.Path), Status: e.Status, Error: e.Error,
-			Start: e.Start.UTC(), Microseconds: e.Duration.Microseconds(),
+			Start: e.Start.UTC(), Microseconds: e.Duration.Microseconds(), RequestBody: e.RequestBody, ReplyBody: e.ReplyBody,
 		})
 	}
 	l.Start = l.Start.UTC()

@@ -31,6 +31,8 @@ type Options struct {
 	// Credentials are masked wherever they turn up, as the provider block's sensitive values are.
 	// These are the ones that the wire never shows, such as a token from the environment.
 	Credentials []string
+	// Bodies has Wrap record the bodies of HTTP requests and replies.
+	Bodies bool
 	// Tapped is set when the provider is another program. Nothing is then known of its habits, so
 	// its private data and the strings of its provider block are withheld.
 	Tapped *Tapped

@@ -88,6 +88,7 @@ func (l *line) scrub(credentials []string) {
 	}
 	for i, e := range l.HTTP {
 		l.HTTP[i].Path, l.HTTP[i].Error = s.text(e.Path), s.text(e.Error)
+		l.HTTP[i].RequestBody, l.HTTP[i].ReplyBody = s.text(e.RequestBody), s.text(e.ReplyBody)
 	}
 	l.Error = s.text(l.Error)
 }

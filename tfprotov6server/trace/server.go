@@ -149,6 +149,9 @@ func (s *Server) begin(ctx context.Context, rpc string) (context.Context, *Call)
 		return ctx, &Call{}
 	}
 	c := s.recorder.Begin(rpc)
+	if s.options.Bodies {
+		ctx = apiclient.WithBodies(ctx)
+	}
 	return apiclient.WithObserver(ctx, c.observe), c
 }
 

@@ -79,6 +79,9 @@ type Exchange struct {
 	Error        string    `json:"error,omitempty"`
 	Start        time.Time `json:"start"`
 	Microseconds int64     `json:"duration_us"`
+	// The bodies are recorded only on request. They are masked, and end in "…" where they were cut.
+	RequestBody string `json:"request_body,omitempty"`
+	ReplyBody   string `json:"reply_body,omitempty"`
 }
 
 // Duration is how long the provider took.
