@@ -138,7 +138,7 @@ func evaluate[T any](b *browser, expression string) T {
 		Result           struct{ Value T }
 		ExceptionDetails json.RawMessage
 	}
-	b.send("Runtime.evaluate", params{"expression": expression, "returnByValue": true}, &outcome)
+	b.send("Runtime.evaluate", params{"expression": expression, "returnByValue": true, "awaitPromise": true}, &outcome)
 	require.Empty(b.t, string(outcome.ExceptionDetails), expression)
 	return outcome.Result.Value
 }

@@ -1,9 +1,9 @@
 // Package trace is the command `customctl trace`: its flags, its input and its output. Reading a
-// trace, ordering it and showing it belong to tracefile, story and render.
+// trace, ordering it, checking it and showing it belong to tracefile, story, rules and render.
 package trace
 
 import (
-	"bytes"
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -12,18 +12,21 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"terraform-provider-custom/cmd/customctl/internal/exit"
 	"terraform-provider-custom/cmd/customctl/internal/termtext"
 	"terraform-provider-custom/cmd/customctl/internal/trace/render"
+	"terraform-provider-custom/cmd/customctl/internal/trace/rules"
 	"terraform-provider-custom/cmd/customctl/internal/trace/story"
-	"terraform-provider-custom/cmd/customctl/internal/trace/tracefile"
 )
 
 // pageMode is the trace's own, since the page holds the same values.
 const pageMode = 0o600
 
+const statusBroken = exit.Status(2)
+
 type options struct {
 	rpcs, objects []string
-	full          bool
+	full, check   bool
 	page          string
 }
 
@@ -35,11 +38,14 @@ func Command() *cobra.Command {
 		Short: "Show what Terraform and the provider said to each other",
 		Long: `Show what Terraform and the provider said to each other, by process and by object.
 
-FILE is a trace, which the provider writes where CUSTOM_TRACE says, or - for
-standard input.`,
+FILE is a trace, or - for standard input. "customctl tap" records one of any
+provider, and this provider writes one where CUSTOM_TRACE says.
+
+With --check, the exit status is 2 if a call breaks one of Terraform's rules.`,
 		Example: `  CUSTOM_TRACE=trace.jsonl terraform apply
   customctl trace trace.jsonl --rpc plan,apply --object database
-  customctl trace trace.jsonl --html trace.html`,
+  customctl trace trace.jsonl --html trace.html
+  customctl trace trace.jsonl --check`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
 				return fmt.Errorf("trace takes one trace, a file or - for standard input, and was given %d", len(args))
@@ -47,8 +53,12 @@ standard input.`,
 			return nil
 		},
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := o.run(command, args[0]); err != nil {
+			broken, err := o.run(command, args[0])
+			if err != nil {
 				return errors.New(termtext.Escape(err.Error())) // it may quote the trace
+			}
+			if broken {
+				return statusBroken
 			}
 			return nil
 		},
@@ -56,50 +66,70 @@ standard input.`,
 	flags := command.Flags()
 	flags.StringSliceVar(&o.rpcs, "rpc", nil, "keep the calls whose RPC has `TEXT` in its name (repeatable, or with commas)")
 	flags.StringArrayVar(&o.objects, "object", nil, "keep the calls about the object with this `NAME`, id, type or #number (repeatable)")
+	flags.BoolVar(&o.check, "check", false, "list the calls that break a rule of Terraform's, instead of the story")
 	flags.BoolVar(&o.full, "full", false, "show every field of every call, and shorten nothing")
 	flags.StringVar(&o.page, "html", "", "write a page with a timeline to `FILE` instead, or - for standard output")
 	return command
 }
 
-func (o options) run(command *cobra.Command, path string) error {
+func (o options) run(command *cobra.Command, path string) (broken bool, err error) {
 	if command.Flags().Changed("html") && o.page == "" {
-		return errors.New("--html needs the name of a file")
+		return false, errors.New("--html needs the name of a file")
+	}
+	if o.check && o.page == "-" {
+		return false, errors.New("--check writes to standard output, so --html needs a file")
 	}
 	input, name := command.InOrStdin(), "standard input"
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
-			return err
+			return false, err
 		}
 		defer func() { _ = file.Close() }() // It is only read.
 		input, name = file, path
 	}
 	if isFile(input, o.page) {
-		return fmt.Errorf("--html names the trace itself, %s, which the page would overwrite", o.page)
+		return false, fmt.Errorf("--html names the trace itself, %s, which the page would overwrite", o.page)
 	}
-	trace, err := tracefile.Read(input)
+	told, err := story.Tell(input)
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return false, fmt.Errorf("%s: %w", name, err)
 	}
-	for _, warning := range trace.Warnings {
+	for _, warning := range told.Trace.Warnings {
 		command.PrintErrln(termtext.Escape("customctl: warning: " + name + ": " + warning))
 	}
-	told := story.Tell(trace.Calls)
+	report := rules.Check(told)
 	if err := told.Keep(o.rpcs, o.objects); err != nil {
-		return err
+		return false, err
 	}
+	if broken, err = o.show(command.OutOrStdout(), told, report, filepath.Base(name)); err == nil && told.Trace.Err() != nil {
+		err = fmt.Errorf("%s: %w", name, told.Trace.Err())
+	}
+	return broken, err
+}
 
-	switch o.page {
-	case "":
-		return render.Text(command.OutOrStdout(), told, o.full)
-	case "-":
-		return render.Page(command.OutOrStdout(), told, filepath.Base(name), trace.Warnings)
+func (o options) show(out io.Writer, told *story.Story, report *rules.Report, title string) (broken bool, err error) {
+	switch {
+	case o.page == "-":
+		err = render.Page(out, told, report, title)
+	case o.page != "":
+		err = writePage(o.page, told, report, title)
+	case !o.check:
+		err = render.Text(out, told, report, o.full)
 	}
-	var page bytes.Buffer
-	if err := render.Page(&page, told, filepath.Base(name), trace.Warnings); err != nil {
+	if err != nil || !o.check {
+		return false, err
+	}
+	return render.Findings(out, told, report, o.full)
+}
+
+func writePage(path string, told *story.Story, report *rules.Report, title string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, pageMode)
+	if err != nil {
 		return err
 	}
-	return os.WriteFile(o.page, page.Bytes(), pageMode)
+	page := bufio.NewWriter(file)
+	return errors.Join(render.Page(page, told, report, title), page.Flush(), file.Close())
 }
 
 func isFile(input io.Reader, path string) bool {

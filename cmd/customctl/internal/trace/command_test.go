@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -17,6 +18,8 @@ import (
 const (
 	root     = "../../../../"
 	demo     = root + "testdata/traces/0.1.0-demo.jsonl"
+	tapped   = root + "testdata/traces/0.2.0-tap.jsonl"
+	bodies   = root + "testdata/traces/0.2.0-bodies.jsonl"
 	features = root + "testdata/traces/0.1.0-features.jsonl"
 )
 
@@ -78,11 +81,22 @@ func TestTheFeaturesOfRelease010(t *testing.T) {
 	}
 }
 
+func TestTheTracesOfRelease020(t *testing.T) {
+	story := tell(t, "", tapped) + tell(t, "", bodies)
+	for _, want := range []string{
+		`local/sdk on protocol 5`, `\+ login +null .*\(sensitive 3\)  # breaks a rule`, `! note breaks the rule not-computed \(forgiven\)`,
+		`POST /items → 201 .*\n +> \{"description":"","name":"network","tags":""\}\n +< \{"created_at"`,
+	} {
+		assert.Regexp(t, want, story)
+	}
+}
+
 func TestTheGuideShowsRealOutput(t *testing.T) {
-	_, sample, found := strings.Cut(read(t, root+"docs/guides/trace.md"), "```text\n")
-	require.True(t, found)
-	sample, _, _ = strings.Cut(sample, "```")
-	assert.Contains(t, tell(t, "", demo, "--object", "database", "--rpc", "plan"), sample)
+	samples := regexp.MustCompile("(?s)```text\n(.*?)```").FindAllStringSubmatch(read(t, root+"docs/guides/trace.md"), -1)
+	require.Len(t, samples, 2)
+	assert.Contains(t, tell(t, "", demo, "--object", "database", "--rpc", "plan"), samples[0][1])
+	findings, _, _ := run("", tapped, "--check")
+	assert.Equal(t, findings, samples[1][1])
 }
 
 func TestFilters(t *testing.T) {
@@ -142,6 +156,7 @@ func TestMistakes(t *testing.T) {
 		"no such file":                    {"", "missing.jsonl"},
 		"is a directory":                  {"", "."},
 		"takes one trace":                 {""},
+		"so --html needs a file":          {"", demo, "--check", "--html=-"},
 		"--html needs the name":           {"", demo, "--html="},
 		`no RPC matches "import"; the trace has ApplyResourceChange,`:     {"", demo, "--rpc=import"},
 		`"db" (a provider never learns addresses); the trace has #1 prov`: {"", demo, "--object=db"},
@@ -170,15 +185,17 @@ func TestThePageIsPrivateAndNeverOverwritesTheTrace(t *testing.T) {
 
 // markup has text that a terminal or a browser would obey, in every place that is shown.
 var markup = strings.ReplaceAll(line(`"rpc":"ApplyResourceChange","type":"@",
-	"request":{"prior_state":null,"config":{"name":"@","@":{"@":"@"}},"@":"@"},"response":{"new_state":{"id":"@"}},
+	"provider":"@","request":{"prior_state":null,"config":{"name":"@","@":{"@":"@"}},"@":"@"},"response":{"new_state":{"id":"@"}},
 	"events":[{"@":"@"}],"error":"@","diagnostics":[{"severity":"@","summary":"@","detail":"@","path":["@"]}],
-	"http":[{"method":"@","path":"@","error":"@","start":"2026-01-01T12:00:00Z"}]`)+line(`"rpc":"@"`),
+	"http":[{"method":"@","path":"@","error":"@","request_body":"@","reply_body":"@","start":"2026-01-01T12:00:00Z"}]`)+line(`"rpc":"@"`)+
+	line(`"rpc":"ApplyResourceChange","type":"@","request":{"planned_state":{"name":"@","@":"@"}},"response":{"new_state":{}}`),
 	"@", `</script><img src=x onerror=alert(1)>\u001b[2J\u202e\r\nCommand`)
 
 func TestValuesStayTextOnATerminal(t *testing.T) {
 	_, _, err := run(markup, "-", "--rpc", "none")
 	require.Error(t, err)
-	for _, text := range []string{tell(t, markup, "-"), tell(t, markup, "-", "--full"), err.Error()} {
+	findings, _, _ := run(markup, "-", "--check")
+	for _, text := range []string{findings, tell(t, markup, "-"), tell(t, markup, "-", "--full"), err.Error()} {
 		assert.NotRegexp(t, "[\x1b\u202e\r]|\nCommand", text)
 		assert.Contains(t, text, `\u001b[2J\u202e\r`)
 	}
@@ -207,6 +224,7 @@ func TestValuesSideBySide(t *testing.T) {
 
 func FuzzTrace(f *testing.F) {
 	f.Add(markup)
+	f.Add(read(f, tapped))
 	for line := range strings.Lines(read(f, features)) {
 		f.Add(line)
 	}

@@ -85,6 +85,15 @@ func TestTwoProviderBlocksWithTheSameObject(t *testing.T) {
 	assert.Equal(t, "| #1 #2 | #3", s.lanes(t))
 }
 
+func TestTwoProviderBlocksOneAfterTheOther(t *testing.T) {
+	var s script
+	for _, process := range []string{"staging", "production"} {
+		s.call(process, "ConfigureProvider", "", "")
+		s.plan(process, "null", `{"name":"web"}`)
+	}
+	assert.Equal(t, "| #1 #2 | #1 #3", s.lanes(t))
+}
+
 func TestARenamedBlockIsNoReplacement(t *testing.T) {
 	var s script
 	state := `{"id":"1","name":"web"}`

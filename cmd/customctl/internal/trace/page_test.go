@@ -89,9 +89,30 @@ func TestPage(t *testing.T) {
 	})
 
 	test("a link opens its call", demoPage, func(t *testing.T) {
-		b.open(demoPage, "#call-1", 420, 800)
+		b.open(demoPage, "#call-1", 1400, 900)
 		assert.Contains(t, b.shown(), "GetProviderSchema")
-		assert.Equal(t, 420, evaluate[int](b, "document.documentElement.scrollWidth"), "a phone does not scroll sideways")
+	})
+
+	tappedPage := tell(t, "", tapped, "--html", "-")
+	for name, page := range map[string]string{"demo": demoPage, "tap": tappedPage} {
+		test("no label is cut off on a phone: "+name, page, func(t *testing.T) {
+			b.open(page, "", 390, 800)
+			evaluate[any](b, "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+			assert.Equal(t, 390, evaluate[int](b, "document.documentElement.scrollWidth"), "a phone does not scroll sideways")
+			assert.Empty(t, evaluate[[]string](b, `[...document.querySelectorAll(".label div, summary, .axis span, .bar:not(.narrow)")].filter((label) => {
+				const box = label.getBoundingClientRect(), frame = label.closest(".process").getBoundingClientRect();
+				return box.width > 0 && (label.scrollWidth > label.clientWidth || box.left < frame.left || box.right > frame.right);
+			}).map((label) => label.textContent)`))
+		})
+	}
+
+	test("a broken rule comes first, and is marked", tappedPage, func(t *testing.T) {
+		assert.Regexp(t, `(?s)note breaks the rule not-computed \(forgiven\).*In SDKv2: .*note\s+breaks a rule`, b.shown())
+		assert.Equal(t, 3, b.count(".call.broken"))
+	})
+
+	test("bodies show", tell(t, "", bodies, "--html", "-"), func(t *testing.T) {
+		assert.Regexp(t, `POST /items → 201.*\n> \{"description"`, b.shown())
 	})
 
 	test("an error comes first", tell(t, "", features, "--html", "-"), func(t *testing.T) {
@@ -111,6 +132,9 @@ func TestPage(t *testing.T) {
 		b.press("/", "m", "-", "7", "7", "7")
 		assert.Equal(t, 1, b.count(`.process:first-child .lane`))
 		assert.Equal(t, 2, b.count(`.lane[aria-label*="item-777"]`))
+
+		evaluate[any](b, `filter.value = "", applyFilter(), select(calls.at(-1), false), showValues(calls.at(-1))`)
+		assert.Contains(t, b.shown(), `"itm_1000"`, "the last calls are packed")
 	})
 
 	if *update {

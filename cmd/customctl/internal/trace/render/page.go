@@ -1,14 +1,22 @@
 package render
 
 import (
+	"bytes"
+	"compress/gzip"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"html/template"
 	"io"
+	"iter"
+	"slices"
+	"strings"
 
 	"terraform-provider-custom/cmd/customctl/internal/termtext"
+	"terraform-provider-custom/cmd/customctl/internal/trace/rules"
 	"terraform-provider-custom/cmd/customctl/internal/trace/story"
 )
 
@@ -40,15 +48,19 @@ type (
 		Calls  []pageCall `json:"calls"`
 	}
 	pageCall struct {
-		Number      int          `json:"number"`
-		RPC         string       `json:"rpc"`
-		Verb        string       `json:"verb,omitempty"`
-		Effect      story.Effect `json:"effect"`
-		Works       bool         `json:"works,omitempty"`
-		Failed      bool         `json:"failed,omitempty"`
-		Start       int64        `json:"start"`
-		Length      int64        `json:"length"`
-		Timing      string       `json:"timing"`
+		Number int          `json:"number"`
+		RPC    string       `json:"rpc"`
+		Verb   string       `json:"verb,omitempty"`
+		Effect story.Effect `json:"effect"`
+		Works  bool         `json:"works,omitempty"`
+		Failed bool         `json:"failed,omitempty"`
+		Broken bool         `json:"broken,omitempty"`
+		Start  int64        `json:"start"`
+		Length int64        `json:"length"`
+		Timing string       `json:"timing"`
+	}
+	// pageValues are what a click on a call shows.
+	pageValues struct {
 		Table       story.Table  `json:"table"`
 		Details     [][2]string  `json:"details,omitempty"`
 		HTTP        []string     `json:"http,omitempty"`
@@ -56,25 +68,74 @@ type (
 	}
 )
 
+// The values of the calls are written in parts, and the browser reads a part when it needs one.
+// The first parts stay plain, so that the page of a small trace can be searched as text.
+const (
+	callsInPart = 250
+	plainParts  = 8
+)
+
 // Page writes the story as one HTML file that loads nothing and runs no script but its own.
-func Page(w io.Writer, s *story.Story, title string, warnings []string) error {
-	var processes []pageProcess
-	calls := 0
+func Page(w io.Writer, s *story.Story, report *rules.Report, title string) error {
+	var steps []*story.Step
+	broken := 0
 	for _, process := range s.Processes {
-		processes, calls = append(processes, newPageProcess(process)), calls+process.Calls()
+		for _, lane := range process.Lanes {
+			steps = append(steps, lane.Steps...)
+			for _, step := range lane.Steps {
+				broken += min(1, len(report.Findings[step]))
+			}
+		}
 	}
-	return pageTemplate.Execute(w, struct {
+	summary := count(len(steps), "call", "calls") + " in " + count(len(s.Processes), "provider process", "provider processes")
+	if broken > 0 {
+		summary += ", of which " + count(broken, "call breaks", "calls break") + " a rule"
+	}
+	var packing error
+	err := pageTemplate.Execute(w, struct {
 		Title, Summary, Policy string
 		Warnings               []string
 		Style                  template.CSS
 		Script                 template.JS
-		Processes              []pageProcess
+		Processes              iter.Seq[pageProcess]
+		Parts                  iter.Seq[any]
+		CallsInPart            int
 	}{
-		Title:    termtext.Escape(title),
-		Summary:  count(calls, "call", "calls") + " in " + count(len(processes), "provider process", "provider processes"),
-		Policy:   fmt.Sprintf("default-src 'none'; style-src '%s'; script-src '%s'", digest(pageCSS), digest(pageJS)),
-		Warnings: warnings, Style: template.CSS(pageCSS), Script: template.JS(pageJS), Processes: processes,
+		Title: termtext.Escape(title), Summary: summary, Warnings: s.Trace.Warnings,
+		Policy: fmt.Sprintf("default-src 'none'; style-src '%s'; script-src '%s'", digest(pageCSS), digest(pageJS)),
+		Style:  template.CSS(pageCSS), Script: template.JS(pageJS), CallsInPart: callsInPart,
+		Processes: func(yield func(pageProcess) bool) {
+			for _, process := range s.Processes {
+				if !yield(newPageProcess(process, report)) {
+					return
+				}
+			}
+		},
+		Parts: func(yield func(any) bool) {
+			for i, steps := range slices.Collect(slices.Chunk(steps, callsInPart)) {
+				var part any
+				if part, packing = newPart(steps, report, i >= plainParts); packing != nil || !yield(part) {
+					return
+				}
+			}
+		},
 	})
+	return errors.Join(err, packing)
+}
+
+// newPart returns the values of some calls, or if packed the gzip of their JSON.
+func newPart(steps []*story.Step, report *rules.Report, packed bool) (any, error) {
+	values := make([]pageValues, len(steps))
+	for i, step := range steps {
+		values[i] = newPageValues(step.Load(), report.Findings[step])
+	}
+	if !packed {
+		return values, nil
+	}
+	var zipped bytes.Buffer
+	zipper := gzip.NewWriter(&zipped)
+	err := errors.Join(json.NewEncoder(zipper).Encode(values), zipper.Close())
+	return zipped.Bytes(), err
 }
 
 func digest(text string) string {
@@ -82,7 +143,7 @@ func digest(text string) string {
 	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
 }
 
-func newPageProcess(process *story.Process) pageProcess {
+func newPageProcess(process *story.Process, report *rules.Report) pageProcess {
 	p := pageProcess{
 		Title: processTitle(process), Facts: processFacts(process), Phase: process.Phase,
 		Length: process.End.Sub(process.Start).Microseconds(),
@@ -90,21 +151,24 @@ func newPageProcess(process *story.Process) pageProcess {
 	for _, lane := range process.Lanes {
 		l := pageLane{Object: lane.Object.Number, Label: termtext.Escape(lane.Label), IDs: ids(lane), Note: lane.Note}
 		for _, step := range lane.Steps {
-			l.Calls = append(l.Calls, newPageCall(process, step))
+			l.Calls = append(l.Calls, pageCall{
+				Number: step.Number, RPC: termtext.Escape(step.RPC), Verb: step.Verb, Effect: step.Effect,
+				Works: step.Works, Failed: step.Failed, Broken: report.Findings[step] != nil,
+				Start: step.Offset().Microseconds(), Length: step.Duration.Microseconds(),
+				Timing: fmt.Sprintf("at %s, took %s", story.Span(step.Offset()), story.Span(step.Duration)),
+			})
 		}
 		p.Lanes = append(p.Lanes, l)
 	}
 	return p
 }
 
-// newPageCall escapes as for a terminal: a browser too hides control characters and obeys those
+// newPageValues escapes as for a terminal: a browser too hides control characters and obeys those
 // that reorder text.
-func newPageCall(process *story.Process, step *story.Step) pageCall {
-	c := pageCall{
-		Number: step.Number, RPC: termtext.Escape(step.RPC), Verb: step.Verb, Effect: step.Effect, Works: step.Works(), Failed: step.Failed(),
-		Start: step.Offset(process).Microseconds(), Length: step.Microseconds,
-		Timing: fmt.Sprintf("at %s, took %s", story.Span(step.Offset(process)), story.Span(step.Duration())),
-		Table:  step.Table(), Diagnostics: diagnostics(step),
+func newPageValues(call story.Call, findings []rules.Finding) pageValues {
+	c := pageValues{Table: call.Table(brokenPaths(findings)), Diagnostics: diagnostics(call)}
+	for _, f := range findings {
+		c.Diagnostics = append(c.Diagnostics, findingBox(f))
 	}
 	for i, row := range c.Table.Rows {
 		c.Table.Rows[i].Path = termtext.Escape(row.Path)
@@ -112,11 +176,11 @@ func newPageCall(process *story.Process, step *story.Step) pageCall {
 			row.Cells[j] = termtext.Escape(cell)
 		}
 	}
-	for _, detail := range step.Details() {
+	for _, detail := range call.Details() {
 		c.Details = append(c.Details, [2]string{termtext.Escape(detail.Name), escapeLines(story.FormatLong(detail.Value))})
 	}
-	for _, exchange := range step.HTTP {
-		c.HTTP = append(c.HTTP, exchangeText(exchange))
+	for _, exchange := range call.HTTP {
+		c.HTTP = append(c.HTTP, strings.Join(append([]string{exchangeText(exchange)}, bodies(exchange)...), "\n"))
 	}
 	return c
 }

@@ -4,8 +4,10 @@
 const LANES_AT_ONCE = 200;
 const DOT_PITCH = 2.4; // percent of a track
 const ROW_CHARACTERS = 80; // what the cells of a row can show without wrapping
+const CALLS_IN_PART = Number(document.currentScript.dataset.callsInPart);
 
-const processes = JSON.parse(document.getElementById("trace").textContent);
+const processes = [...document.querySelectorAll(".process-data")].map((data) => JSON.parse(data.textContent));
+const parts = document.querySelectorAll(".part-data");
 const filter = document.getElementById("filter");
 const timeline = document.getElementById("processes");
 const panel = document.getElementById("call");
@@ -22,7 +24,7 @@ function element(tag, className, ...children) {
 // The timeline. A process draws its lanes when it is opened, and only so many at once.
 
 function drawProcess(process) {
-  const summary = element("summary", "", element("strong", "", process.title), element("span", "facts", process.facts));
+  const summary = element("summary", "", element("strong", "", process.title), " ", element("span", "facts", process.facts));
   process.body = element("div");
   process.node = element("details", process.quiet ? "process quiet" : "process", summary, process.body);
   summary.addEventListener("click", () => process.drawn || drawLanes(process, 0));
@@ -46,7 +48,7 @@ function percent(process, time) {
 }
 
 function drawAxis(process) {
-  const rough = Math.max(process.length / 6, 1);
+  const rough = Math.max(process.length / (innerWidth > 600 ? 6 : 4), 1);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
   const [unit, name] = step >= 1e6 ? [1e6, "s"] : step >= 1e3 ? [1e3, "ms"] : [1, "µs"];
@@ -83,18 +85,25 @@ function drawLink(lane) {
   return link;
 }
 
+// A bar shows its label only while all of it fits.
+const barSizes = new ResizeObserver((entries) => {
+  const narrow = entries.map(({ target }) => target.scrollWidth > target.clientWidth);
+  entries.forEach(({ target }, index) => target.classList.toggle("narrow", narrow[index]));
+});
+
 function drawCall(call) {
   const process = call.lane.process;
   const button = element("button", `call ${call.works ? "bar" : "dot"} ${call.effect}`, call.works && call.verb);
   button.id = `call-${call.number}`;
-  button.title = [call.rpc, call.verb, call.failed && "failed", call.timing].filter(Boolean).join(", ");
+  button.title = [call.rpc, call.verb, call.failed && "failed", call.broken && "breaks a rule", call.timing].filter(Boolean).join(", ");
   button.setAttribute("aria-label", button.title);
   button.tabIndex = call === call.lane.calls[0] && call.lane === process.matching[0] ? 0 : -1;
   button.classList.toggle("failed", Boolean(call.failed));
+  button.classList.toggle("broken", Boolean(call.broken));
   if (call.works) {
     button.style.left = `${percent(process, call.start)}%`;
     button.style.width = `${percent(process, call.length)}%`;
-    button.classList.toggle("narrow", percent(process, call.length) < 1.5 * (call.verb?.length ?? 0));
+    barSizes.observe(button);
   }
   button.addEventListener("click", () => select(call, true));
   button.addEventListener("focus", () => call !== selected && select(call, false));
@@ -129,11 +138,22 @@ function select(call, focus) {
   call.node.tabIndex = 0;
   call.node.setAttribute("aria-current", "true");
   lane.node.classList.add("current");
-  panel.replaceChildren(drawDetails(call));
-  panel.scrollTop = 0;
+  showValues(call);
   if (!focus) return;
   call.node.focus();
   history.replaceState(null, "", `#${call.node.id}`);
+}
+
+// showValues reads the part that has the call's values. A part that is a string is gzip in base64.
+async function showValues(call) {
+  let part = JSON.parse(parts[Math.floor(call.index / CALLS_IN_PART)].textContent);
+  if (typeof part === "string") {
+    const zipped = new Blob([Uint8Array.from(atob(part), (character) => character.charCodeAt(0))]);
+    part = await new Response(zipped.stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  }
+  if (call !== selected) return;
+  panel.replaceChildren(drawDetails({ ...call, ...part[call.index % CALLS_IN_PART] }));
+  panel.scrollTop = 0;
 }
 
 function drawDetails(call) {
@@ -153,7 +173,8 @@ function drawDetails(call) {
 function drawTable(table) {
   const head = element("tr", "", ["attribute", ...table.columns].map((title) => element("th", "", title)));
   const rows = table.rows.map((row) => element("tr", { "+": "create", "~": "update", "-": "destroy" }[row.mark],
-    element("th", "", element("span", "mark", row.mark), row.path, row.forces && element("div", "forces", "forces replacement")),
+    element("th", "", element("span", "mark", row.mark), row.path, row.forces && element("div", "forces", "forces replacement"),
+      row.broken && element("div", "forces", "breaks a rule")),
     row.cells.map((text, index) => {
       const cell = element("td", text === "null" ? "null" : text.startsWith("(") ? "marker" : "", text);
       cell.classList.toggle("changed", Boolean(row.changed?.includes(index)));
@@ -168,6 +189,7 @@ function drawTable(table) {
 function applyFilter() {
   const word = filter.value.trim().toLowerCase();
   let lanes = 0;
+  barSizes.disconnect();
   for (const process of [...processes].reverse()) { // where not all can be open, the latest are
     process.matching = process.lanes.filter((lane) => `#${lane.object} ${lane.label} ${lane.ids ?? ""}`.toLowerCase().includes(word));
     process.drawn = 0;
@@ -209,7 +231,7 @@ for (const process of processes) {
   process.quiet = process.phase === "schema" || process.phase === "validate";
   for (const lane of process.lanes) {
     lane.process = process;
-    for (const call of lane.calls) calls.push(Object.assign(call, { lane }));
+    for (const call of lane.calls) calls.push(Object.assign(call, { lane, index: calls.length }));
   }
   timeline.append(drawProcess(process));
 }
@@ -224,6 +246,6 @@ window.addEventListener("hashchange", () => {
   applyFilter();
   select(linked(), true);
 });
-select(linked() ?? calls.find((call) => call.failed) ?? calls.find((call) => call.effect === "replace") ??
-  calls.find((call) => call.works) ?? calls[0], false);
+select(linked() ?? calls.find((call) => call.broken) ?? calls.find((call) => call.failed) ??
+  calls.find((call) => call.effect === "replace") ?? calls.find((call) => call.works) ?? calls[0], false);
 selected.node.focus();

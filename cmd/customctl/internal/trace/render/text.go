@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"terraform-provider-custom/cmd/customctl/internal/termtext"
+	"terraform-provider-custom/cmd/customctl/internal/trace/rules"
 	"terraform-provider-custom/cmd/customctl/internal/trace/story"
 	"terraform-provider-custom/tfprotov6server/trace/record"
 )
@@ -19,6 +20,7 @@ import (
 const (
 	cellWidth   = 32
 	detailWidth = 100
+	bodyWidth   = 1000
 	stepIndent  = "        "
 )
 
@@ -32,14 +34,15 @@ var (
 
 type printer struct {
 	termtext.Painter
-	out  *bufio.Writer
-	full bool
+	out    *bufio.Writer
+	full   bool
+	report *rules.Report
 }
 
 // Text tells the story. Unless full is set, it shows the values of the calls that change or fetch
 // something, and shortens long strings.
-func Text(w io.Writer, s *story.Story, full bool) error {
-	p := printer{termtext.NewPainter(w), bufio.NewWriter(w), full}
+func Text(w io.Writer, s *story.Story, report *rules.Report, full bool) error {
+	p := printer{termtext.NewPainter(w), bufio.NewWriter(w), full, report}
 	for i, process := range s.Processes {
 		if i > 0 {
 			p.line("")
@@ -50,7 +53,7 @@ func Text(w io.Writer, s *story.Story, full bool) error {
 				p.Paint(termtext.Bold, fmt.Sprintf("#%d %s", lane.Object.Number, termtext.Escape(lane.Label))),
 				p.Paint(termtext.Dim, ids(lane)), p.Paint(termtext.Magenta, lane.Note)))
 			for _, step := range lane.Steps {
-				p.step(process, step)
+				p.step(step)
 			}
 		}
 	}
@@ -62,7 +65,11 @@ func processTitle(process *story.Process) string {
 }
 
 func processFacts(process *story.Process) string {
-	return fmt.Sprintf("%s in %s, from %s, pid %d", count(process.Calls(), "call", "calls"),
+	var provider string
+	if process.Provider != "" {
+		provider = fmt.Sprintf("%s on protocol %d, ", termtext.Escape(process.Provider), process.Protocol)
+	}
+	return provider + fmt.Sprintf("%s in %s, from %s, pid %d", count(process.Calls(), "call", "calls"),
 		story.Span(process.End.Sub(process.Start)), process.Start.UTC().Format("2006-01-02 15:04:05 UTC"), process.PID)
 }
 
@@ -82,21 +89,31 @@ func join(parts ...string) string {
 // line leaves errors to Flush, which reports the first.
 func (p printer) line(text string) { _, _ = p.out.WriteString(text + "\n") }
 
-func (p printer) step(process *story.Process, step *story.Step) {
+func (p printer) step(step *story.Step) {
 	p.line("    " + join(
-		p.Paint(termtext.Dim, fmt.Sprintf("%9s", "+"+story.Span(step.Offset(process)))), termtext.Escape(step.RPC),
-		p.Paint(effectStyles[step.Effect], step.Verb), p.Paint(termtext.Dim, "("+story.Span(step.Duration())+")")))
-	table := step.Table()
+		p.Paint(termtext.Dim, fmt.Sprintf("%9s", "+"+story.Span(step.Offset()))), termtext.Escape(step.RPC),
+		p.Paint(effectStyles[step.Effect], step.Verb), p.Paint(termtext.Dim, "("+story.Span(step.Duration)+")")))
+	call, findings := step.Load(), p.report.Findings[step]
+	table := call.Table(brokenPaths(findings))
 	changes := slices.ContainsFunc(table.Rows, func(row story.Row) bool { return row.Mark != "" })
 	fetches := step.Effect == story.Read && step.RPC != "ReadResource"
-	if p.full || changes || fetches || step.Failed() || step.RPC == "CallFunction" || len(step.Events) > 0 {
+	if p.full || changes || fetches || step.Failed || findings != nil || step.RPC == "CallFunction" || len(call.Events) > 0 {
 		p.table(table)
-		p.details(step.Details())
+		p.details(call.Details())
 	}
-	for _, exchange := range step.HTTP {
+	for _, exchange := range call.HTTP {
 		p.line(stepIndent + p.Paint(termtext.Cyan, exchangeText(exchange)))
+		for _, body := range bodies(exchange) {
+			if !p.full {
+				body = termtext.Truncate(body, bodyWidth)
+			}
+			p.line(stepIndent + "  " + body)
+		}
 	}
-	for _, d := range diagnostics(step) {
+	for _, f := range findings {
+		p.line(stepIndent + p.Paint(findingStyle(f), "! "+termtext.Escape(findingTitle(f))) + ": " + f.Rule.Sentence)
+	}
+	for _, d := range diagnostics(call) {
 		style := termtext.BoldRed
 		if d.Severity == record.SeverityWarning {
 			style = termtext.Yellow
@@ -133,6 +150,9 @@ func (p printer) table(table story.Table) {
 		if row.Forces {
 			text += "  " + p.Paint(termtext.BoldRed, "# forces replacement")
 		}
+		if row.Broken {
+			text += "  " + p.Paint(termtext.BoldRed, "# breaks a rule")
+		}
 		p.line(stepIndent + text)
 	}
 }
@@ -162,14 +182,14 @@ func (p printer) shorten(value string, width int) string {
 
 func (p printer) details(details []story.Detail) {
 	for _, detail := range details {
-		if p.full || !repeatsTable(detail.Name) {
+		if p.full || !routine(detail.Name) {
 			p.line(stepIndent + p.Paint(termtext.Dim, termtext.Escape(detail.Name)+" = "+p.shorten(story.Format(detail.Value), detailWidth)))
 		}
 	}
 }
 
-func repeatsTable(field string) bool {
-	return field == "request.proposed_new_state" || field == "response.requires_replace" || strings.HasSuffix(field, "_identity")
+func routine(field string) bool {
+	return field == "request.proposed_new_state" || field == "response.requires_replace" || field == "response.legacy_type_system" || strings.HasSuffix(field, "_identity")
 }
 
 func exchangeText(e record.Exchange) string {
@@ -180,6 +200,17 @@ func exchangeText(e record.Exchange) string {
 	return termtext.Escape(fmt.Sprintf("%s %s → %s (%s)", e.Method, e.Path, result, story.Span(e.Duration())))
 }
 
+// bodies has a line for the request's body and one for the reply's, where they were recorded.
+func bodies(e record.Exchange) (lines []string) {
+	if e.RequestBody != "" {
+		lines = append(lines, "> "+termtext.Escape(strings.TrimSpace(e.RequestBody)))
+	}
+	if e.ReplyBody != "" {
+		lines = append(lines, "< "+termtext.Escape(strings.TrimSpace(e.ReplyBody)))
+	}
+	return lines
+}
+
 // diagnostic is escaped, but for the line breaks of its detail.
 type diagnostic struct {
 	Severity string `json:"severity"`
@@ -187,8 +218,8 @@ type diagnostic struct {
 	Detail   string `json:"detail,omitempty"`
 }
 
-func diagnostics(step *story.Step) (all []diagnostic) {
-	for _, d := range step.Diagnostics {
+func diagnostics(call story.Call) (all []diagnostic) {
+	for _, d := range call.Diagnostics {
 		shown := diagnostic{record.SeverityError, "Error: " + d.Summary, escapeLines(d.Detail)}
 		if d.Severity == record.SeverityWarning {
 			shown.Severity, shown.Title = record.SeverityWarning, "Warning: "+d.Summary
@@ -199,8 +230,8 @@ func diagnostics(step *story.Step) (all []diagnostic) {
 		shown.Title = termtext.Escape(shown.Title)
 		all = append(all, shown)
 	}
-	if step.Error != "" {
-		all = append(all, diagnostic{Severity: record.SeverityError, Title: termtext.Escape("No response: " + step.Error)})
+	if call.Error != "" {
+		all = append(all, diagnostic{Severity: record.SeverityError, Title: termtext.Escape("No response: " + call.Error)})
 	}
 	return all
 }

@@ -36,7 +36,7 @@ func (s *Story) Keep(rpcs, objects []string) error {
 func (s *Story) matchRPCs(words []string) (map[string]bool, error) {
 	wanted := map[string]bool{}
 	for _, process := range s.Processes {
-		for _, step := range process.steps {
+		for _, step := range process.Steps {
 			wanted[step.RPC] = false
 		}
 	}

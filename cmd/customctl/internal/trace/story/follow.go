@@ -47,8 +47,8 @@ func follow(processes []*Process) {
 	}
 	for _, process := range processes {
 		visits := map[visit]bool{}
-		for _, step := range process.steps {
-			if stateFields[step.RPC] != nil && !step.creates() {
+		for _, step := range process.Steps {
+			if stateFields[step.RPC] != nil && !step.Creates() {
 				step.object = f.existing(step, visits)
 				visits[visit{step.object, step.RPC}] = true
 				f.remember(step)
@@ -64,11 +64,11 @@ func follow(processes []*Process) {
 func replacedStates(processes []*Process) map[fingerprint]bool {
 	planned, replaced := map[fingerprint]bool{}, map[fingerprint]bool{}
 	for _, process := range processes {
-		for _, step := range process.steps {
-			if !step.destroys() {
+		for _, step := range process.Steps {
+			if !step.Destroys() {
 				continue
 			}
-			if state := step.fingerprint("prior_state"); step.RPC == rpcPlan {
+			if state := step.fingerprint(step.states[0]); step.RPC == rpcPlan {
 				planned[state] = true
 			} else if !planned[state] {
 				replaced[state] = true
@@ -79,18 +79,18 @@ func replacedStates(processes []*Process) map[fingerprint]bool {
 }
 
 func (f *follower) existing(step *Step, visits map[visit]bool) *Object {
-	var state any
-	for _, field := range stateFields[step.RPC] {
-		if value := step.value(field); value != nil {
-			if object := f.byState[step.fingerprint(field)]; object != nil {
+	var latest summary
+	for _, state := range step.states {
+		if state.hash != 0 {
+			if object := f.byState[step.fingerprint(state)]; object != nil {
 				return object
 			}
-			state = value
+			latest = state
 		}
 	}
 	// Under different parents, two objects can have one id. A process then makes the same call for each.
-	object, name := f.byID[key{typ: step.Type, text: text(member(state, "id"))}], nameOf(state)
-	if object == nil || visits[visit{object, step.RPC}] || (name != "" && object.Name != "" && name != object.Name) {
+	object := f.byID[key{typ: step.Type, text: latest.id}]
+	if object == nil || visits[visit{object, step.RPC}] || (latest.name != "" && object.Name != "" && latest.name != object.Name) {
 		return &Object{Type: step.Type}
 	}
 	return object
@@ -98,21 +98,20 @@ func (f *follower) existing(step *Step, visits map[visit]bool) *Object {
 
 func (f *follower) remember(step *Step) {
 	object := step.object
-	for _, field := range stateFields[step.RPC] {
-		state := step.value(field)
-		if state == nil {
+	for _, state := range step.states {
+		if state.hash == 0 {
 			continue
 		}
-		f.byState[step.fingerprint(field)] = object
-		if id := text(member(state, "id")); id != "" {
-			f.byID[key{typ: step.Type, text: id}] = object
-			object.IDs = appendNew(object.IDs, id)
+		f.byState[step.fingerprint(state)] = object
+		if state.id != "" {
+			f.byID[key{typ: step.Type, text: state.id}] = object
+			object.IDs = appendNew(object.IDs, state.id)
 		}
-		if !step.destroys() || object.Name == "" {
-			f.name(object, nameOf(state))
+		if !step.Destroys() || object.Name == "" {
+			f.name(object, state.name)
 		}
 	}
-	f.name(object, nameOf(step.value("config")))
+	f.name(object, step.config.name)
 }
 
 // name keeps the latest name. One that two objects have had identifies neither.
@@ -131,9 +130,9 @@ func (f *follower) name(object *Object, name string) {
 // placeRest places the calls that have neither a state nor a plan.
 func (f *follower) placeRest(process *Process) {
 	planned, held := map[fingerprint]*queue[*Step]{}, map[key]*Object{}
-	for _, step := range process.steps {
+	for _, step := range process.Steps {
 		if step.RPC == rpcPlan && step.half != 2 {
-			push(planned, step.fingerprint("config"), step)
+			push(planned, step.fingerprint(step.config), step)
 		}
 		if step.object != nil {
 			for _, id := range step.object.IDs {
@@ -141,17 +140,17 @@ func (f *follower) placeRest(process *Process) {
 			}
 		}
 	}
-	for _, step := range process.steps {
+	for _, step := range process.Steps {
 		switch {
 		case step.object != nil:
 		case step.RPC == rpcValidate:
-			if plan, ok := planned[step.fingerprint("config")].pop(); ok {
+			if plan, ok := planned[step.fingerprint(step.config)].pop(); ok {
 				step.object = plan.object
 			} else {
-				step.object = f.byName[key{typ: step.Type, text: nameOf(step.value("config"))}]
+				step.object = f.byName[key{typ: step.Type, text: step.config.name}]
 			}
 		case step.RPC == "UpgradeResourceIdentity":
-			step.object = held[key{typ: step.Type, text: text(member(step.value("raw_identity"), "id"))}]
+			step.object = held[key{typ: step.Type, text: step.identityID}]
 		}
 		if step.object == nil {
 			step.object = f.withoutState(step)
@@ -160,15 +159,14 @@ func (f *follower) placeRest(process *Process) {
 }
 
 func (f *follower) withoutState(step *Step) *Object {
-	config := step.value("config")
-	k := key{class: step.class(), typ: step.Type, text: nameOf(config)}
+	k := key{class: step.class(), typ: step.Type, text: step.config.name}
 	switch {
 	case k.class == "provider":
-		k.text = ""
+		k.text = step.Process.Provider
 	case k.class == "":
 		k.class = "resource" // a block, which may stand for many objects or none
 	case k.text == "":
-		k.text = text(member(config, "id"))
+		k.text = step.config.id
 	}
 	if f.unmanaged[k] == nil {
 		f.unmanaged[k] = &Object{Class: k.class, Type: k.typ, Name: k.text, Names: appendNew(nil, k.text)}

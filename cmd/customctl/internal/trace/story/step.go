@@ -3,6 +3,9 @@ package story
 import (
 	"strings"
 	"time"
+
+	"terraform-provider-custom/cmd/customctl/internal/trace/tracefile"
+	"terraform-provider-custom/tfprotov6server/trace/record"
 )
 
 const (
@@ -29,29 +32,118 @@ const (
 	None    Effect = "none"
 )
 
+// Step is a call in its place. It keeps only what following the objects takes; Load has the rest.
+type Step struct {
+	RPC, Type string
+	Process   *Process
+	Start     time.Time
+	Duration  time.Duration
+	Number    int
+	Effect    Effect
+	// Verb says what the call does, in a few words.
+	Verb string
+	// Works is set for a call that does more than compute: it applies, or talks to the API.
+	Works, Failed bool
+
+	line   tracefile.Line
+	object *Object
+	config summary
+	// states are those that stateFields names.
+	states          [2]summary
+	given, returned attachments
+	identityID      string
+	// changes says that a read or a plan returned another state than it was given.
+	changes, forces bool
+	// half is 1 or 2 for the plans of a replacement.
+	half int8
+}
+
+// summary stands for a configuration or a state. That of null is the zero value.
+type summary struct {
+	hash     uint64
+	name, id string
+}
+
+// attachments are the hashes of what travels with a plan's state.
+type attachments struct{ identity, private uint64 }
+
+// words keeps one copy of each text, since most recur in many calls.
+type words map[string]string
+
+func (w words) share(text string) string {
+	if _, known := w[text]; !known {
+		w[text] = text
+	}
+	return w[text]
+}
+
+func newStep(recorded *record.Call, line tracefile.Line, process *Process, w words) *Step {
+	c := Call{recorded}
+	summarise := func(field string) summary {
+		value := c.Value(field)
+		return summary{hash(value), w.share(nameOf(value)), w.share(text(member(value, "id")))}
+	}
+	s := &Step{
+		RPC: w.share(c.RPC), Type: w.share(c.Type), Process: process, Start: c.Start, Duration: c.Duration(),
+		Works: c.RPC == rpcApply || len(c.HTTP) > 0, Failed: c.Failed(),
+		line: line, config: summarise("config"), forces: c.Value("requires_replace") != nil,
+		given:      attachments{hash(c.Value("prior_identity")), hash(c.Value("prior_private"))},
+		returned:   attachments{hash(c.Value("planned_identity")), hash(c.Value("planned_private"))},
+		identityID: w.share(text(member(c.Value("raw_identity"), "id"))),
+	}
+	for i, field := range stateFields[c.RPC] {
+		s.states[i] = summarise(field)
+	}
+	switch c.RPC {
+	case rpcRead:
+		s.changes = differ(c.Value("current_state"), c.Value("new_state"))
+	case rpcPlan:
+		s.changes = differ(c.Value("prior_state"), c.Value("planned_state"))
+	}
+	return s
+}
+
+// Call is a call with all its values.
+type Call struct{ *record.Call }
+
+// Load reads the whole call from the trace.
+func (s *Step) Load() Call { return Call{s.line.Load()} }
+
 // field finds a value in the request, the response, or the first imported resource.
-func (s *Step) field(name string) (value any, sent bool) {
-	if value, sent = s.Response[name]; sent {
+func (c Call) field(name string) (value any, sent bool) {
+	if value, sent = c.Response[name]; sent {
 		return value, true
 	}
-	if imported, _ := s.Response["imported_resources"].([]any); name == "state" && len(imported) > 0 {
+	if imported, _ := c.Response["imported_resources"].([]any); name == "state" && len(imported) > 0 {
 		return member(imported[0], "state"), true
 	}
-	value, sent = s.Request[name]
+	value, sent = c.Request[name]
 	return value, sent
 }
 
-func (s *Step) value(name string) any {
-	value, _ := s.field(name)
+// Value is the field of that name, or nil. The response's comes before the request's.
+func (c Call) Value(name string) any {
+	value, _ := c.field(name)
 	return value
 }
 
-func (s *Step) creates() bool {
-	return (s.RPC == rpcPlan || s.RPC == rpcApply) && s.value("prior_state") == nil
+// Object is what the call is about.
+func (s *Step) Object() *Object { return s.object }
+
+// End is when the provider had answered.
+func (s *Step) End() time.Time { return s.Start.Add(s.Duration) }
+
+// Offset is how long after the start of its process the call began.
+func (s *Step) Offset() time.Duration { return s.Start.Sub(s.Process.Start) }
+
+// Creates reports whether the call plans or applies a create, which may be half of a replacement.
+func (s *Step) Creates() bool {
+	return (s.RPC == rpcPlan || s.RPC == rpcApply) && s.states[0].hash == 0
 }
 
-func (s *Step) destroys() bool {
-	return (s.RPC == rpcPlan || s.RPC == rpcApply) && s.value("config") == nil && !s.creates()
+// Destroys is the same for a destroy.
+func (s *Step) Destroys() bool {
+	return (s.RPC == rpcPlan || s.RPC == rpcApply) && s.config.hash == 0 && !s.Creates()
 }
 
 func (s *Step) classify() (Effect, string) {
@@ -62,12 +154,12 @@ func (s *Step) classify() (Effect, string) {
 	case rpcApply:
 		return s.change()
 	case rpcRead:
-		switch state := s.value("new_state"); {
-		case s.Failed():
+		switch {
+		case s.Failed:
 			return Read, "read"
-		case state == nil:
+		case s.states[1].hash == 0:
 			return Read, "read: gone"
-		case differ(s.value("current_state"), state):
+		case s.changes:
 			return Read, "read: changed"
 		}
 		return Read, "read: unchanged"
@@ -85,25 +177,20 @@ func (s *Step) classify() (Effect, string) {
 
 func (s *Step) change() (Effect, string) {
 	switch {
-	case s.half == 1 || s.value("requires_replace") != nil:
+	// The legacy SDK names paths also in the plan of a create, where they mean nothing.
+	case s.half == 1 || (s.forces && s.changes && !s.Creates() && !s.Destroys()):
 		return Replace, "replace, first plan"
 	case s.half == 2:
 		return Replace, "replace, second plan"
-	case s.creates():
+	case s.Creates():
 		return Create, "create"
-	case s.destroys():
+	case s.Destroys():
 		return Destroy, "destroy"
-	case s.RPC == rpcPlan && !s.Failed() && !differ(s.value("prior_state"), s.value("planned_state")):
+	case s.RPC == rpcPlan && !s.Failed && !s.changes:
 		return None, "no change"
 	}
 	return Update, "update"
 }
-
-// Works reports whether the call does more than compute: it applies, or talks to the API.
-func (s *Step) Works() bool { return s.RPC == rpcApply || len(s.HTTP) > 0 }
-
-// Offset is how long after the start of its process a call began.
-func (s *Step) Offset(process *Process) time.Duration { return s.Start.Sub(process.Start) }
 
 // classes tells from an RPC's name what it is about. The first match counts.
 var classes = []struct{ word, class string }{

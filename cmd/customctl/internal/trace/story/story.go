@@ -5,32 +5,21 @@ package story
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
 
+	"terraform-provider-custom/cmd/customctl/internal/trace/tracefile"
 	"terraform-provider-custom/tfprotov6server/trace/record"
 )
 
 // Story is a trace in order.
 type Story struct {
+	Trace     *tracefile.Trace
 	Processes []*Process
 	// Objects are numbered from 1, in the order in which they appear.
 	Objects []*Object
-}
-
-// Process is one run of the plugin. A Terraform command starts several.
-type Process struct {
-	Number int
-	// Command counts the Terraform commands, which are told apart by their PIDs.
-	Command int
-	PID     int
-	// Phase is what Terraform started it for, such as "validate", "plan" or "apply".
-	Phase      string
-	Start, End time.Time
-	Lanes      []*Lane
-
-	steps []*Step
 }
 
 // Lane is what one process did about one object.
@@ -42,19 +31,6 @@ type Lane struct {
 	// Note tells the order of a replacement.
 	Note  string
 	Steps []*Step
-}
-
-// Step is a call in its place.
-type Step struct {
-	*record.Call
-	Number int
-	Effect Effect
-	// Verb says what the call does, in a few words.
-	Verb string
-
-	object *Object
-	// half is 1 or 2 for the plans of a replacement.
-	half int
 }
 
 // Object is what an address stands for: an object together with those that replace it.
@@ -88,10 +64,10 @@ func appendNew(texts []string, text string) []string {
 func (l *Lane) describe() {
 	var configured, stored string
 	for _, step := range l.Steps {
-		configured = cmp.Or(nameOf(step.value("config")), configured)
-		for _, field := range stateFields[step.RPC] {
-			stored = cmp.Or(nameOf(step.value(field)), stored)
-			l.IDs = appendNew(l.IDs, text(member(step.value(field), "id")))
+		configured = cmp.Or(step.config.name, configured)
+		for _, state := range step.states {
+			stored = cmp.Or(state.name, stored)
+			l.IDs = appendNew(l.IDs, state.id)
 		}
 	}
 	// A create can come before the destroy of the older object.
@@ -102,14 +78,28 @@ func (l *Lane) describe() {
 	}
 }
 
-// Tell orders the calls.
-func Tell(calls []*record.Call) *Story {
-	story := &Story{Processes: processes(calls)}
+// Tell reads a trace and orders its calls.
+func Tell(input io.Reader) (*Story, error) {
+	byName, words := map[string]*Process{}, words{}
+	story := &Story{}
+	var err error
+	story.Trace, err = tracefile.Read(input, func(call *record.Call, line tracefile.Line) {
+		if byName[call.Process] == nil {
+			byName[call.Process] = &Process{PID: call.PID, Provider: call.Provider, Protocol: call.Protocol, parent: call.ParentPID, savedPlan: call.SavedPlan}
+			story.Processes = append(story.Processes, byName[call.Process])
+		}
+		process := byName[call.Process]
+		process.Steps = append(process.Steps, newStep(call, line, process, words))
+	})
+	if err != nil {
+		return nil, err
+	}
+	order(story.Processes)
 	follow(story.Processes)
 	number := 0
 	for _, process := range story.Processes {
 		lanes := map[*Object]*Lane{}
-		for _, step := range process.steps {
+		for _, step := range process.Steps {
 			number++
 			step.Number = number
 			step.Effect, step.Verb = step.classify()
@@ -127,47 +117,7 @@ func Tell(calls []*record.Call) *Story {
 			lane.describe()
 		}
 	}
-	return story
-}
-
-// processes sorts by start, since lines are written as calls end.
-func processes(calls []*record.Call) []*Process {
-	calls = slices.Clone(calls)
-	slices.SortStableFunc(calls, func(a, b *record.Call) int { return a.Start.Compare(b.Start) })
-	var all []*Process
-	byName, commands := map[string]*Process{}, map[int]int{}
-	for _, call := range calls {
-		process := byName[call.Process]
-		if process == nil {
-			commands[call.ParentPID] = cmp.Or(commands[call.ParentPID], len(commands)+1)
-			process = &Process{Number: len(all) + 1, Command: commands[call.ParentPID], PID: call.PID, Start: call.Start}
-			byName[call.Process], all = process, append(all, process)
-		}
-		process.steps = append(process.steps, &Step{Call: call})
-		if call.End().After(process.End) {
-			process.End = call.End()
-		}
-	}
-	for _, process := range all {
-		process.Phase = phase(process.steps)
-	}
-	return all
-}
-
-// phases has the most telling RPC first.
-var phases = []struct{ rpc, phase string }{
-	{rpcApply, "apply"}, {"InvokeAction", "apply"}, {"ListResource", "query"}, {rpcPlan, "plan"}, {"PlanAction", "plan"},
-	{rpcImport, "import"}, {rpcRead, "refresh"}, {"ReadDataSource", "read"}, {"ConfigureProvider", "configure"},
-	{"Validate", "validate"}, {"CallFunction", "functions"}, {"Get", "schema"},
-}
-
-func phase(steps []*Step) string {
-	for _, candidate := range phases {
-		if slices.ContainsFunc(steps, func(s *Step) bool { return strings.HasPrefix(s.RPC, candidate.rpc) }) {
-			return candidate.phase
-		}
-	}
-	return "other"
+	return story, nil
 }
 
 // replacement tells how an apply replaced an object. A plan does not: Terraform never tells a provider the order.
@@ -177,7 +127,7 @@ func replacement(steps []*Step) string {
 		switch {
 		case step.half == 2:
 			return "to be replaced"
-		case step.RPC != rpcApply || step.Failed():
+		case step.RPC != rpcApply || step.Failed:
 		case step.Effect == Create:
 			created = step
 		case step.Effect == Destroy:
@@ -206,12 +156,4 @@ func Span(d time.Duration) string {
 		return fmt.Sprintf("%.2f s", d.Seconds())
 	}
 	return d.Round(time.Second).String()
-}
-
-// Calls counts the steps that a filter has left.
-func (p *Process) Calls() (count int) {
-	for _, lane := range p.Lanes {
-		count += len(lane.Steps)
-	}
-	return count
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"terraform-provider-custom/tfprotov6server/trace/record"
 )
@@ -26,6 +25,7 @@ type Row struct {
 	// Mark is "+", "-" or "~" if any does.
 	Mark   string `json:"mark,omitempty"`
 	Forces bool   `json:"forces,omitempty"`
+	Broken bool   `json:"broken,omitempty"`
 }
 
 // Detail is a field that the table does not show.
@@ -51,52 +51,55 @@ var columns = map[string][]column{
 	"OpenEphemeralResource": {configColumn, {"result", "result"}},
 }
 
-func (s *Step) columns() []column {
-	all, known := columns[s.RPC]
+func (c Call) columns() []column {
+	all, known := columns[c.RPC]
 	if !known {
 		all = []column{configColumn}
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(c column) bool {
-		_, sent := s.field(c.field)
+	return slices.DeleteFunc(slices.Clone(all), func(column column) bool {
+		_, sent := c.field(column.field)
 		return !sent
 	})
 }
 
-// Table returns the call's values.
-func (s *Step) Table() Table {
-	t := tabulator{}
+// Table returns the call's values, with the rows of the broken paths marked.
+func (c Call) Table(broken Paths) Table {
+	t := tabulator{forcing: Paths{}, broken: broken}
 	var values []any
-	for i, c := range s.columns() {
-		t.Columns, values = append(t.Columns, c.title), append(values, s.value(c.field))
-		if c != configColumn {
+	for i, column := range c.columns() {
+		t.Columns, values = append(t.Columns, column.title), append(values, c.Value(column.field))
+		if column != configColumn {
 			t.states = append(t.states, i)
 		}
 	}
-	paths, _ := s.value("requires_replace").([]any)
+	var paths []any
+	if c.Value("prior_state") != nil {
+		paths, _ = c.Value("requires_replace").([]any)
+	}
 	for _, path := range paths {
 		steps, _ := path.([]any)
-		t.forcing = append(t.forcing, FormatPath(steps))
+		t.forcing.Add(FormatPath(steps))
 	}
 	t.add("", values)
 	return t.Table
 }
 
 // Details returns the other fields of request and response, and a stream's events.
-func (s *Step) Details() []Detail {
+func (c Call) Details() []Detail {
 	var details []Detail
-	shown := s.columns()
-	for i, fields := range []record.Fields{s.Request, s.Response} {
+	shown := c.columns()
+	for i, fields := range []record.Fields{c.Request, c.Response} {
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
-			if !slices.ContainsFunc(shown, func(c column) bool { return c.field == name }) {
+			if !slices.ContainsFunc(shown, func(column column) bool { return column.field == name }) {
 				details = append(details, Detail{[]string{"request.", "response."}[i] + name, fields[name]})
 			}
 		}
 	}
-	for i, event := range s.Events {
+	for i, event := range c.Events {
 		details = append(details, Detail{"events[" + strconv.Itoa(i) + "]", map[string]any(event)})
 	}
-	if s.MoreEvents > 0 {
-		details = append(details, Detail{"more_events", json.Number(strconv.Itoa(s.MoreEvents))})
+	if c.MoreEvents > 0 {
+		details = append(details, Detail{"more_events", json.Number(strconv.Itoa(c.MoreEvents))})
 	}
 	return details
 }
@@ -104,8 +107,8 @@ func (s *Step) Details() []Detail {
 type tabulator struct {
 	Table
 	// states are the columns that are compared. A configuration is not: it lacks what is computed.
-	states  []int
-	forcing []string
+	states          []int
+	forcing, broken Paths
 }
 
 // add descends while all the values are objects or all are arrays, nulls and markers apart.
@@ -182,13 +185,7 @@ func (t *tabulator) row(path string, values []any) {
 	default:
 		row.Mark = "~"
 	}
-	row.Forces = row.Changed != nil && slices.ContainsFunc(t.forcing, func(forcing string) bool {
-		return within(path, forcing) || within(forcing, path)
-	})
+	row.Forces = row.Changed != nil && t.forcing.Touches(path)
+	row.Broken = t.broken.Touches(path)
 	t.Rows = append(t.Rows, row)
-}
-
-func within(path, outer string) bool {
-	rest, ok := strings.CutPrefix(path, outer)
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"os"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -16,23 +18,47 @@ import (
 	"terraform-provider-custom/tfprotov6server/trace/record"
 )
 
-const howToTrace = "record one with `CUSTOM_TRACE=trace.jsonl terraform plan`"
+const howToTrace = "record one with `CUSTOM_TRACE=trace.jsonl terraform plan`, or `customctl tap -- terraform plan`"
 
-// Trace is what could be read of a file.
+// Trace is a file of which only the places of the lines are kept. Decoded, it would take twenty times its size.
 type Trace struct {
-	Calls []*record.Call
 	// Warnings tell of the lines that were left out.
 	Warnings []string
+
+	text io.ReaderAt
+	err  error
 }
 
-// Read reads a trace that has at least one call. A line that a full disk or a killed process has
-// damaged costs only itself. No error quotes the input, which may be a file of secrets.
-func Read(r io.Reader) (*Trace, error) {
-	input := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 1<<20)
-	if err := identify(input); err != nil {
+// Line is where a call stands in its trace.
+type Line struct {
+	trace          *Trace
+	offset, length int64
+}
+
+// Load reads the call again. If it cannot, the call is empty and the trace's Err says why.
+func (l Line) Load() *record.Call {
+	text := make([]byte, l.length)
+	_, _ = l.trace.text.ReadAt(text, l.offset) // What was not read does not decode.
+	call, ok := decode(text)
+	if !ok {
+		l.trace.err = errors.New("it changed while it was read")
+	}
+	return call
+}
+
+// Err reports whether a line could not be loaded.
+func (t *Trace) Err() error { return t.err }
+
+// Read visits each call of a trace, which must have at least one. A line that a full disk or a killed
+// process has damaged costs only itself. No error quotes the input, which may be a file of secrets.
+// A file must stay open while its lines are loaded.
+func Read(r io.Reader, visit func(*record.Call, Line)) (*Trace, error) {
+	text, err := seekable(r)
+	if err != nil {
 		return nil, err
 	}
-	trace := &Trace{}
+	input := bufio.NewReaderSize(io.NewSectionReader(text, 0, math.MaxInt64), 1<<20)
+	trace, calls, end := &Trace{text: text}, 0, int64(0)
 	var damaged []int
 	cutOff := false
 	for number, last := 1, false; !last; number++ {
@@ -40,6 +66,8 @@ func Read(r io.Reader) (*Trace, error) {
 		if last = errors.Is(err, io.EOF); err != nil && !last {
 			return nil, err
 		}
+		place := Line{trace, end, int64(len(line))}
+		end += place.length
 		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
@@ -48,7 +76,8 @@ func Read(r io.Reader) (*Trace, error) {
 			return nil, fmt.Errorf("line %d has format version %d, and this customctl reads up to %d: use the customctl of the provider's release",
 				number, call.Version, record.Version)
 		case ok:
-			trace.Calls = append(trace.Calls, call)
+			calls++
+			visit(call, place)
 		case last:
 			cutOff = true
 		default:
@@ -56,10 +85,27 @@ func Read(r io.Reader) (*Trace, error) {
 		}
 	}
 	trace.warn(damaged, cutOff)
-	if len(trace.Calls) == 0 {
+	if calls == 0 {
 		return nil, errors.New("it holds no whole call: " + strings.Join(trace.Warnings, "; "))
 	}
 	return trace, nil
+}
+
+// seekable leaves a file as the recorder wrote it on its disk. A pipe, or a file that was saved with
+// a byte order mark, is read into memory.
+func seekable(r io.Reader) (io.ReaderAt, error) {
+	if file, ok := r.(*os.File); ok {
+		head := make([]byte, len(record.Opening))
+		if _, err := file.ReadAt(head, 0); err == nil && string(head) == record.Opening {
+			return file, nil
+		}
+	}
+	input := bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	if err := identify(input); err != nil {
+		return nil, err
+	}
+	text, err := io.ReadAll(input)
+	return bytes.NewReader(text), err
 }
 
 // identify looks at the start alone, so that a large file of another kind is refused at once.

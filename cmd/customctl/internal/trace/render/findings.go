@@ -1,0 +1,173 @@
+package render
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/mitchellh/go-wordwrap"
+
+	"terraform-provider-custom/cmd/customctl/internal/termtext"
+	"terraform-provider-custom/cmd/customctl/internal/trace/rules"
+	"terraform-provider-custom/cmd/customctl/internal/trace/story"
+)
+
+// callsShown is how many calls stand for a mistake that the provider makes with every object.
+const callsShown = 3
+
+const remedyWidth = 96
+
+// occurrence is a finding in its call.
+type occurrence struct {
+	rules.Finding
+	lane *story.Lane
+	step *story.Step
+}
+
+// groups keeps values by key, in the order in which the keys came.
+type groups[K comparable, V any] struct {
+	keys   []K
+	values map[K][]V
+}
+
+func (g *groups[K, V]) add(key K, value V) {
+	if g.values == nil {
+		g.values = map[K][]V{}
+	}
+	if g.values[key] == nil {
+		g.keys = append(g.keys, key)
+	}
+	g.values[key] = append(g.values[key], value)
+}
+
+// mistake is what the calls of one entry have in common.
+type mistake struct {
+	rule      *rules.Rule
+	typ, path string
+	forgiven  bool
+}
+
+// Findings lists the broken rules of the calls that a filter has left, and reports whether there is
+// one. What Terraform forgave comes last, since a provider on the legacy SDK can have pages of it.
+func Findings(w io.Writer, s *story.Story, report *rules.Report, full bool) (broken bool, err error) {
+	p := printer{termtext.NewPainter(w), bufio.NewWriter(w), full, report}
+	var mistakes groups[mistake, occurrence]
+	var notes groups[string, *story.Step]
+	calls := map[string]int{}
+	for _, process := range s.Processes {
+		for _, lane := range process.Lanes {
+			for _, step := range lane.Steps {
+				calls[step.RPC]++
+				for _, f := range report.Findings[step] {
+					mistakes.add(mistake{f.Rule, step.Type, f.Path, f.Forgiven}, occurrence{f, lane, step})
+				}
+				for _, note := range report.Notes[step] {
+					notes.add(step.Type+": "+note, step)
+				}
+			}
+		}
+	}
+	forgiven := 0
+	for _, last := range []bool{false, true} {
+		for _, m := range mistakes.keys {
+			if m.forgiven == last {
+				p.mistake(m, mistakes.values[m])
+			}
+			if m.forgiven && last {
+				forgiven++
+			}
+		}
+	}
+	for _, note := range notes.keys {
+		p.line(p.Paint(termtext.Dim, fmt.Sprintf("Note: %s (%s).", termtext.Escape(note), count(len(notes.values[note]), "call", "calls"))))
+	}
+	checked := count(calls["PlanResourceChange"], "plan", "plans") + ", " + count(calls["ApplyResourceChange"], "apply", "applies") +
+		" and " + count(calls["ReadResource"]+calls["ReadDataSource"], "read", "reads")
+	if len(mistakes.keys) == 0 {
+		p.line(p.Paint(termtext.Green, "No rule is broken in "+checked+"."))
+	} else {
+		p.line(p.Paint(termtext.Bold, fmt.Sprintf("%s in %s. Terraform forgave %d.", count(len(mistakes.keys), "finding", "findings"), checked, forgiven)))
+	}
+	return len(mistakes.keys) > 0, p.out.Flush()
+}
+
+func (p printer) mistake(m mistake, all []occurrence) {
+	p.line(p.Paint(findingStyle(all[0].Finding), termtext.Escape(m.typ+": "+findingTitle(all[0].Finding))))
+	p.line("  " + m.rule.Sentence)
+	p.line("  " + all[0].Verdict())
+	for i, o := range all {
+		if i == callsShown && !p.full {
+			p.line(p.Paint(termtext.Dim, fmt.Sprintf("  And in %s more, which --full shows.", count(len(all)-i, "call", "calls"))))
+			break
+		}
+		p.line(fmt.Sprintf("  #%d %s  %s  ", o.lane.Object.Number, termtext.Escape(o.lane.Label), termtext.Escape(o.step.RPC)) +
+			p.Paint(termtext.Dim, fmt.Sprintf("(call %d, in command %d, process %d)", o.step.Number, o.step.Process.Command, o.step.Process.Number)))
+		for _, line := range valueLines(o.Finding, p.full) {
+			p.line("      " + line)
+		}
+	}
+	for _, line := range remedyLines(m.rule) {
+		p.line("  " + strings.ReplaceAll(wordwrap.WrapString(line, remedyWidth), "\n", "\n    "))
+	}
+	p.line("")
+}
+
+func findingStyle(f rules.Finding) termtext.Style {
+	if f.Forgiven {
+		return termtext.Yellow
+	}
+	return termtext.BoldRed
+}
+
+func findingTitle(f rules.Finding) string {
+	title := f.Path + " breaks the rule " + f.Rule.Name
+	if f.Path == "" {
+		title = "the call" + title
+	}
+	if f.Forgiven {
+		title += " (forgiven)"
+	}
+	return title
+}
+
+// longestValue is wide, since two values may differ anywhere.
+const longestValue = 500
+
+func valueLines(f rules.Finding, full bool) (lines []string) {
+	width := 0
+	for _, value := range f.Values {
+		width = max(width, len(value.Label))
+	}
+	for _, value := range f.Values {
+		text := termtext.Escape(value.Text)
+		if !full {
+			text = termtext.Truncate(text, longestValue)
+		}
+		lines = append(lines, fmt.Sprintf("%-*s  %s", width, value.Label, text))
+	}
+	return lines
+}
+
+func remedyLines(rule *rules.Rule) []string {
+	return []string{"In the framework: " + rule.Framework, "In SDKv2: " + rule.SDKv2}
+}
+
+// brokenPaths are for a table to mark.
+func brokenPaths(findings []rules.Finding) story.Paths {
+	paths := story.Paths{}
+	for _, f := range findings {
+		paths.Add(f.Path)
+	}
+	return paths
+}
+
+// findingBox shows a finding as the page shows a diagnostic.
+func findingBox(f rules.Finding) diagnostic {
+	lines := append([]string{f.Rule.Sentence, f.Verdict(), ""}, valueLines(f, true)...)
+	box := diagnostic{"error finding", termtext.Escape(findingTitle(f)), strings.Join(append(append(lines, ""), remedyLines(f.Rule)...), "\n")}
+	if f.Forgiven {
+		box.Severity = "warning finding"
+	}
+	return box
+}

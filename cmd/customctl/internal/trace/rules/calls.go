@@ -1,0 +1,153 @@
+package rules
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"terraform-provider-custom/tfprotov6server/trace/record"
+)
+
+func (c *call) plan() {
+	if c.step.Failed {
+		return
+	}
+	prior, config, planned := c.value("prior_state"), c.value("config"), c.value("planned_state")
+	if c.step.Destroys() != (planned.kind == kindNull) {
+		c.report(presence, path{}, labelled{"config", config}, labelled{"planned", planned})
+		return
+	}
+	if c.step.Destroys() || planned.kind == kindOpaque || config.kind == kindOpaque {
+		return
+	}
+	c.noWriteOnly(planned)
+	if c.schema == nil {
+		c.note("the trace has no schema for the type, so its plans were not held to their configurations")
+	} else {
+		planCheck{c, "planned"}.object(c.schema, path{}, prior, config, planned)
+	}
+	if !c.step.Creates() {
+		c.replacePaths(prior, planned)
+		if _, forced := c.forcedBy(); !forced && c.Response["planned_identity"] != nil {
+			c.identityKept("prior_identity", "planned_identity")
+		}
+	}
+	if c.step.Process.Applies() {
+		c.finalPlan()
+	} else {
+		c.checker.plans.add(c)
+		c.returningDiff()
+	}
+}
+
+func (c *call) apply() {
+	planned, state := c.value("planned_state"), c.value("new_state")
+	c.stored(state) // Terraform saves a state that comes with an error too.
+	c.noUnknown(identityPath, c.object(nil, c.Response["new_identity"]))
+	c.checker.applied(c.step)
+	switch {
+	case c.step.Failed:
+	case (planned.kind == kindNull) != (state.kind == kindNull):
+		c.report(presence, path{}, labelled{"planned", planned}, labelled{"new", state})
+	case state.kind != kindNull:
+		for _, d := range within(planned, state) {
+			if d.now == nil || d.now.kind != kindUnknown {
+				c.report(applyResult, d.path, labelled{"planned", d.was}, labelled{"new", d.now})
+			}
+		}
+		c.identityKept("planned_identity", "new_identity")
+	}
+}
+
+func (c *call) read() {
+	past := c.checker.historyOf(c.step)
+	if state := c.value("new_state"); !c.step.Failed && state.kind != kindNull {
+		c.stored(state)
+		c.noUnknown(identityPath, c.object(nil, c.Response["new_identity"]))
+		if !past.imported { // An import has the identity as the user spelled it.
+			c.identityKept("current_identity", "new_identity")
+		}
+		past.read = c.step
+	}
+	past.imported = false
+}
+
+func (c *call) imported() {
+	c.checker.historyOf(c.step).imported = true
+	resources, _ := c.Response["imported_resources"].([]any)
+	for _, resource := range resources {
+		fields, _ := resource.(map[string]any)
+		typ, _ := fields["type_name"].(string)
+		c.stored(c.object(c.checker.schema(schemaKey{c.step.Process.Provider, "resource_schemas", typ}), fields["state"]))
+	}
+}
+
+func (c *call) dataSource() {
+	if state := c.value("state"); !c.step.Failed && state.kind == kindNull {
+		c.report(presence, path{}, labelled{"state", state})
+	} else if !c.step.Failed {
+		c.noUnknown(path{}, state)
+	}
+}
+
+func (c *call) ephemeral() {
+	if config, result := c.value("config"), c.value("result"); !c.step.Failed && c.schema != nil && config.kind == kindObject && result.kind == kindObject {
+		planCheck{c, "result"}.object(c.schema, path{}, null, config, result)
+	}
+}
+
+func (c *call) list() {
+	for i, event := range c.Events {
+		// An event that only carries diagnostics is empty.
+		if len(event) > 0 && event["identity"] == nil && !c.step.Failed {
+			c.report(listIdentity, path{steps: []any{"events", json.Number(strconv.Itoa(i)), "identity"}})
+			return
+		}
+	}
+}
+
+func (c *call) action() {
+	if !slices.ContainsFunc(c.Events, func(event record.Fields) bool { return event["completed"] == true }) {
+		c.report(actionCompleted, path{})
+	}
+}
+
+// stored checks a state that Terraform is to keep.
+func (c *call) stored(state *value) {
+	c.noUnknown(path{}, state)
+	c.noWriteOnly(state)
+}
+
+func (c *call) noUnknown(at path, in *value) {
+	in.walk(at, func(at path, v *value) bool {
+		if v.kind == kindUnknown {
+			c.report(unknownLeft, at, labelled{"returned", v})
+		}
+		return v.hasUnknown
+	})
+}
+
+func (c *call) noWriteOnly(state *value) {
+	state.walk(path{}, func(at path, v *value) bool {
+		if v.kind != kindNull && (record.MarkerOf(v.shown) == record.WriteOnly || (v.schema != nil && v.schema.writeOnly)) {
+			c.report(writeOnly, at, labelled{"returned", v})
+			return false
+		}
+		return v.hasMasked || v.hasUnknown
+	})
+}
+
+var identityPath = path{steps: []any{"identity"}}
+
+// identityKept lets a null part be filled in: older state has no identity, and a failed create may have half of one.
+func (c *call) identityKept(given, returned string) {
+	was, now := c.object(nil, c.Request[given]), c.object(nil, c.Response[returned])
+	if was.kind == kindOpaque || now.kind == kindOpaque {
+		return
+	}
+	for _, key := range keysOf(was) {
+		if part := was.member(key); part.kind != kindNull && within(part, now.member(key)) != nil {
+			c.report(identityKept, identityPath.key(was, key), labelled{"given", part}, labelled{"returned", now.member(key)})
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package rules
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"terraform-provider-custom/tfprotov6server/trace/record"
+)
+
+// difference is a known value that was not kept. A side is nil where a map lacks the key.
+type difference struct {
+	path     path
+	was, now *value
+}
+
+// comparison finds where a later value fails to keep what an earlier one knew. Anything may follow an unknown.
+type comparison struct {
+	// acrossCalls allows for each call having masked the copies of other secrets.
+	acrossCalls bool
+	differences []difference
+	// hidden has the secrets that could not be compared.
+	hidden []path
+}
+
+func within(was, now *value) []difference {
+	var c comparison
+	c.compare(path{}, was, now)
+	return c.differences
+}
+
+func across(was, now *value) comparison {
+	c := comparison{acrossCalls: true}
+	c.compare(path{}, was, now)
+	return c
+}
+
+// equal is for two values of one call. It holds two unknowns equal, and gives an opaque value the benefit of the doubt.
+func equal(a, b *value) bool {
+	return a.hash == b.hash || ((a.hasOpaque || b.hasOpaque) && within(a, b) == nil && within(b, a) == nil)
+}
+
+func (c *comparison) compare(at path, was, now *value) {
+	kept := true
+	switch {
+	case was.kind == kindUnknown:
+	case was.hash == now.hash && !was.hasMasked && !was.hasOpaque:
+	case !was.isKnownValue() || !now.isKnownValue():
+		// Terraform passes over a collection of blocks that is null or unknown on either side.
+		kept = was.kind == now.kind || (was.schema != nil && was.schema.block && !was.schema.is(kindObject))
+	case was.kind == kindOpaque || now.kind == kindOpaque || was.scope != now.scope:
+		c.hidden = append(c.hidden, at)
+	case was.kind != now.kind:
+		kept = false
+	case was.kind == kindScalar:
+		kept = was.scalar == now.scalar || (c.acrossCalls && mayBeSameText(was.scalar, now.scalar))
+	case was.kind == kindSet, was.kind == kindList && was.hasUnknown && !was.schema.is(kindList): // which may be a set
+		kept = c.setKept(at, was, now)
+	case was.kind == kindList:
+		if kept = len(was.elements) == len(now.elements); kept {
+			for i, element := range was.elements {
+				c.compare(at.index(was, i), element, now.elements[i])
+			}
+		}
+	default:
+		for _, key := range keysOf(was, now) {
+			if a, b := was.members[key], now.members[key]; was.kind == kindMap && (a == nil || b == nil) {
+				c.differences = append(c.differences, difference{at.key(was, key), a, b})
+			} else {
+				c.compare(at.key(was, key), was.member(key), now.member(key))
+			}
+		}
+	}
+	if !kept {
+		c.differences = append(c.differences, difference{at, was, now})
+	}
+}
+
+// mayBeSameText compares what comes before the first mask and after the last.
+func mayBeSameText(a, b any) bool {
+	x, _ := a.(string)
+	y, _ := b.(string)
+	xParts, yParts := strings.Split(x, record.Scrubbed), strings.Split(y, record.Scrubbed)
+	xEnd, yEnd := xParts[len(xParts)-1], yParts[len(yParts)-1]
+	return len(xParts)+len(yParts) > 2 &&
+		(strings.HasPrefix(x, yParts[0]) || strings.HasPrefix(y, xParts[0])) && (strings.HasSuffix(x, yEnd) || strings.HasSuffix(y, xEnd))
+}
+
+// mostCandidates keeps the cost linear in a set whose elements look alike. Past it, an element counts as matched.
+const mostCandidates = 256
+
+// setKept is Terraform's rule for a set, whose elements have no key to pair them by: each has a
+// counterpart on the other side, and the set has not grown. It may shrink, as unknowns turn out equal.
+func (c *comparison) setKept(at path, was, now *value) bool {
+	hidden := false
+	defer func() {
+		if hidden {
+			c.hidden = append(c.hidden, at)
+		}
+	}()
+	becomes := func(a, b *value) bool {
+		trial := comparison{acrossCalls: c.acrossCalls}
+		trial.compare(path{}, a, b)
+		hidden = hidden || trial.hidden != nil
+		return trial.differences == nil
+	}
+	plainPart := plainPartOf(slices.Concat(was.elements, now.elements))
+	eachHasMatch := func(these, those []*value, match func(this, that *value) bool) bool {
+		alike, exact := map[uint64][]*value{}, map[uint64]*value{}
+		for _, that := range those {
+			part := plainPart(that)
+			alike[part], exact[that.hash] = append(alike[part], that), that
+		}
+		return !slices.ContainsFunc(these, func(this *value) bool {
+			if that := exact[this.hash]; that != nil && match(this, that) {
+				return false
+			}
+			candidates := alike[plainPart(this)]
+			return len(candidates) <= mostCandidates && !slices.ContainsFunc(candidates, func(that *value) bool { return match(this, that) })
+		})
+	}
+	return len(now.elements) <= len(was.elements) &&
+		eachHasMatch(was.elements, now.elements, becomes) &&
+		eachHasMatch(now.elements, was.elements, func(b, a *value) bool { return becomes(a, b) })
+}
+
+// plainPartOf returns a hash that counterparts share: that of the members which are known and unmasked in every element.
+func plainPartOf(elements []*value) func(*value) uint64 {
+	isPlain := func(v *value) bool { return !v.hasUnknown && !v.hasOpaque && !v.hasMasked }
+	if !slices.ContainsFunc(elements, func(v *value) bool { return !isPlain(v) }) {
+		return func(v *value) uint64 { return v.hash }
+	}
+	leftOut := map[string]bool{}
+	for _, element := range elements {
+		if element.kind != kindObject || element.scope != "" {
+			return func(*value) uint64 { return 0 }
+		}
+		for key, member := range element.members {
+			leftOut[key] = leftOut[key] || !isPlain(member) || (member.schema != nil && member.schema.block)
+		}
+	}
+	return func(v *value) (sum uint64) {
+		for key, member := range v.members {
+			if !leftOut[key] && member.kind != kindNull {
+				sum += maphash.Comparable(seed, [2]uint64{maphash.String(seed, key), member.hash})
+			}
+		}
+		return sum
+	}
+}
