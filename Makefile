@@ -42,7 +42,7 @@ bench:
 	cli=$$(scripts/tool terraform) && CUSTOM_TEST_CLIS=$$cli go run ./cmd/internal/bench $(BENCHFLAGS)
 
 lint:
-	scripts/lint . testdata/twin
+	scripts/lint . testdata/twin testdata/faulty
 
 docs:
 	go run ./cmd/internal/docgen

@@ -14,6 +14,8 @@ import (
 	"terraform-provider-custom/cmd/customctl/internal/pack"
 	"terraform-provider-custom/cmd/customctl/internal/review"
 	"terraform-provider-custom/cmd/customctl/internal/serve"
+	"terraform-provider-custom/cmd/customctl/internal/tap"
+	"terraform-provider-custom/cmd/customctl/internal/tap/standin"
 	"terraform-provider-custom/cmd/customctl/internal/trace"
 )
 
@@ -21,6 +23,9 @@ import (
 var version = "0.1.0"
 
 func main() {
+	if standin.Started() { // by Terraform, under customctl tap
+		os.Exit(standin.Main())
+	}
 	err := rootCommand().Execute()
 	if status, ok := errors.AsType[exit.Status](err); ok {
 		os.Exit(int(status))
@@ -43,7 +48,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(check.Command())
 	root.AddCommand(pack.Command())
 	root.AddCommand(review.Command())
-	root.AddCommand(trace.Command())
+	root.AddCommand(tap.Command(), trace.Command())
 	root.SetFlagErrorFunc(explainFlag)
 	return root
 }

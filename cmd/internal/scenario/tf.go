@@ -32,6 +32,9 @@ func (s *script) tf(neg bool, args []string) {
 	if slices.Index(args, "plan") == 0 {
 		args = s.savePlan(workspace, args)
 	}
+	if trace := s.Getenv("TAP"); trace != "" {
+		workspace.Through = []string{filepath.Join(s.Getenv("BIN"), "customctl"), "tap", "--out", trace, "--"}
+	}
 	process, err := workspace.Start(args...)
 	s.Check(err)
 	s.background = process

@@ -28,6 +28,8 @@ type Workspace struct {
 	CLI CLI
 	Dir string
 	Env []string
+	// Through is a command that runs the CLI, such as customctl tap with its flags.
+	Through []string
 	// Timeout replaces the three minutes after which a command counts as hung.
 	Timeout time.Duration
 }
@@ -62,7 +64,8 @@ func (w Workspace) Run(args ...string) (Result, error) {
 func (w Workspace) Start(args ...string) (*Process, error) {
 	p := &Process{home: w.getenv("HOME")}
 	p.ctx, p.cancel = context.WithTimeout(context.Background(), cmp.Or(w.Timeout, commandTimeout))
-	p.cmd = exec.CommandContext(p.ctx, w.CLI.Path, unattended(args)...)
+	words := slices.Concat(w.Through, []string{w.CLI.Path}, unattended(args))
+	p.cmd = exec.CommandContext(p.ctx, words[0], words[1:]...)
 	p.cmd.Dir, p.cmd.Env = w.Dir, w.Env
 	p.cmd.Stdout, p.cmd.Stderr = &p.stdout, &p.stderr
 	// A process group of its own lets signals reach the plugin too, as a terminal's do.

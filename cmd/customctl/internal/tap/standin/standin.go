@@ -1,0 +1,192 @@
+// Package standin is customctl in the place of one provider process. It starts the real provider,
+// passes every call on unchanged and records it. It knows nothing of how it came to be started.
+package standin
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+
+	"terraform-provider-custom/tfprotov6server/trace"
+)
+
+const (
+	settingsFile = "tap.json"
+	// exitTime is less than the two seconds after which Terraform kills the stand-in itself.
+	exitTime = 1500 * time.Millisecond
+	// window is a fixed size for HTTP/2's flow control, which spares each call the pings that adapt it.
+	window = 4 << 20
+)
+
+var handshake = plugin.HandshakeConfig{
+	MagicCookieKey: "TF_PLUGIN_MAGIC_COOKIE", MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
+}
+
+// Settings are what a stand-in must know.
+type Settings struct {
+	// Address and Program are the real provider's.
+	Address, Program string
+	// Trace is the file to append to. Failure is where to say why that failed, since Terraform shows
+	// nothing that a plugin prints.
+	Trace, Failure string
+	// Key and SavedPlan are those of trace.Tapped.
+	Key       string
+	SavedPlan bool
+}
+
+// Install makes dir a provider package: a link to customctl under the real program's name, and the settings.
+func Install(dir string, settings Settings) error {
+	self, selfErr := os.Executable()
+	text, textErr := json.Marshal(settings)
+	if err := errors.Join(selfErr, textErr, os.Mkdir(dir, 0o700)); err != nil {
+		return err
+	}
+	link := filepath.Join(dir, filepath.Base(settings.Program))
+	// Windows lets few users make a symbolic link, and a hard one cannot leave its disk.
+	if err := os.Symlink(self, link); err != nil && os.Link(self, link) != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, settingsFile), text, 0o600)
+}
+
+// Started reports whether this process was started through a link of Install's.
+func Started() bool { return strings.HasPrefix(filepath.Base(os.Args[0]), "terraform-provider-") }
+
+// Main serves until Terraform is done with the provider, and returns the exit status.
+func Main() int {
+	if err := serve(); err != nil {
+		fmt.Println("customctl tap:", strings.Join(strings.Fields(err.Error()), " ")) // Terraform quotes the first line.
+		return 1
+	}
+	return 0
+}
+
+func serve() error {
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // Ctrl-C is for Terraform, which then calls StopProvider.
+	debug.SetGCPercent(400)                              // Nearly all that a call allocates is garbage when it returns.
+	terraform := os.Getppid()
+	var settings Settings
+	text, err := os.ReadFile(filepath.Join(filepath.Dir(os.Args[0]), settingsFile))
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(text, &settings); err != nil {
+		return err
+	}
+	provider, err := start(settings.Program)
+	if err != nil {
+		return err
+	}
+	defer provider.stop()
+
+	protocol := provider.client.NegotiatedVersion()
+	p := &proxy{connect: sync.OnceValues(provider.connect), fail: func(err error) {
+		_ = os.WriteFile(settings.Failure, []byte(err.Error()), 0o600) // There is nowhere else to say it.
+	}}
+	err = p.open(trace.Options{Path: settings.Trace, Credentials: credentialsIn(os.Environ()), Tapped: &trace.Tapped{
+		Address: settings.Address, Protocol: protocol, PID: provider.config.Cmd.Process.Pid, SavedPlan: settings.SavedPlan, Key: settings.Key,
+	}})
+	if err != nil {
+		return err
+	}
+	go func() { // A Terraform that is killed stops no plugin.
+		for os.Getppid() == terraform {
+			time.Sleep(200 * time.Millisecond)
+		}
+		provider.stop()
+		os.Exit(1)
+	}()
+	plugin.Serve(&plugin.ServeConfig{
+		HandshakeConfig: handshake, VersionedPlugins: map[int]plugin.PluginSet{protocol: connectionOnly}, Logger: silent(),
+		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
+			return grpc.NewServer(append(options, grpc.UnknownServiceHandler(p.handle), grpc.MaxRecvMsgSize(math.MaxInt32),
+				grpc.InitialWindowSize(window), grpc.InitialConnWindowSize(window), grpc.NumStreamWorkers(16))...)
+		},
+	})
+	p.underWay.Lock() // An abandoned call still gets its line.
+	return nil
+}
+
+func silent() hclog.Logger { return hclog.New(&hclog.LoggerOptions{Level: hclog.Off}) }
+
+// provider is the real provider's process.
+type provider struct {
+	config *plugin.ClientConfig
+	client *plugin.Client
+}
+
+func start(program string) (*provider, error) {
+	config := &plugin.ClientConfig{
+		Cmd: exec.Command(program), HandshakeConfig: handshake, Logger: silent(),
+		VersionedPlugins: map[int]plugin.PluginSet{5: connectionOnly, 6: connectionOnly},
+		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
+		AutoMTLS:         os.Getenv("PLUGIN_CLIENT_CERT") != "",
+		// Terraform reads the provider's log there, and the stack trace of a crash.
+		Stderr:          os.Stderr,
+		GRPCDialOptions: []grpc.DialOption{grpc.WithInitialWindowSize(window), grpc.WithInitialConnWindowSize(window)},
+	}
+	p := &provider{config, plugin.NewClient(config)}
+	if _, err := p.client.Start(); err != nil {
+		p.client.Kill() // which waits until all that it printed is passed on
+		return nil, fmt.Errorf("%s: %w", program, err)
+	}
+	return p, nil
+}
+
+// connect runs at the first call. By then plugin.Serve has pointed os.Stdout and os.Stderr at
+// Terraform, which is where the provider's own would lead.
+func (p *provider) connect() (*grpc.ClientConn, error) {
+	p.config.SyncStdout, p.config.SyncStderr = os.Stdout, os.Stderr
+	client, err := p.client.Client()
+	if err != nil {
+		return nil, err
+	}
+	return client.(*plugin.GRPCClient).Conn, nil
+}
+
+func (p *provider) stop() {
+	listener := p.client.ReattachConfig().Addr
+	defer time.AfterFunc(exitTime, func() { _ = p.config.Cmd.Process.Kill() }).Stop() // It may just have ended.
+	p.client.Kill()
+	if listener.Network() == "unix" {
+		_ = os.Remove(listener.String()) // Only a provider that crashed leaves its socket.
+	}
+}
+
+// connectionOnly has go-plugin make the connection and no more: the proxy needs no typed client or server.
+var connectionOnly = plugin.PluginSet{"provider": untyped{}}
+
+type untyped struct{ plugin.NetRPCUnsupportedPlugin }
+
+func (untyped) GRPCServer(*plugin.GRPCBroker, *grpc.Server) error { return nil }
+
+func (untyped) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc.ClientConn) (any, error) {
+	return conn, nil
+}
+
+var secretVariable = regexp.MustCompile(`(?i)^(?:\w*_)?(?:TOKEN|SECRET|PASSWORD|PASS|APIKEY|KEY|CREDENTIALS)=(?s:(.+))`)
+
+// credentialsIn goes by the variables' names, since the wire never shows what a provider takes from them.
+func credentialsIn(environment []string) (credentials []string) {
+	for _, variable := range environment {
+		if match := secretVariable.FindStringSubmatch(variable); match != nil && match[1] != "true" && match[1] != "false" {
+			credentials = append(credentials, match[1])
+		}
+	}
+	return credentials
+}
