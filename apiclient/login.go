@@ -17,7 +17,8 @@ import (
 // Login trades the name and password of Config.BasicAuth for a session.
 type Login struct {
 	// Request is the one that signs in. If it has no body, the credentials go as basic authentication.
-	Request func(username, password string) (Request, error)
+	// derived are the texts in it that were made from the password, and are masked like it.
+	Request func(username, password string) (r Request, derived []string, err error)
 	// Token finds the token in the reply. If it is nil, the reply's cookies are the session.
 	Token Locator
 	// The cookie CSRFCookie is copied into the header CSRFHeader, from a first GET of the login's path on.
@@ -47,7 +48,8 @@ func loginSessions(config Config, c *Client) *sessions {
 
 // open starts from no cookies, so that those of a session that has ended cannot get in the way.
 func (l *login) open(ctx context.Context) (*session, error) {
-	request, err := l.Request(l.username, l.password)
+	request, derived, err := l.Request(l.username, l.password)
+	l.client.redactor.add(derived...)
 	if err != nil {
 		return nil, &TokenError{Login: true, Reason: l.client.Quote(ctx, err.Error())}
 	}

@@ -21,8 +21,8 @@ import (
 
 func withLogin(login Login) Config {
 	if login.Request == nil {
-		login.Request = func(username, password string) (Request, error) {
-			return Request{Method: http.MethodPost, Path: "/login", Body: fmt.Appendf(nil, "[%q, %q]", username, password)}, nil
+		login.Request = func(username, password string) (Request, []string, error) {
+			return Request{Method: http.MethodPost, Path: "/login", Body: fmt.Appendf(nil, "[%q, %q]", username, password)}, []string{strings.ToUpper(password)}, nil
 		}
 	}
 	return Config{MaxRetries: 2, BasicAuth: &BasicAuth{"me", "hunter2\n"}, Login: &login}
@@ -129,7 +129,7 @@ func TestALoginThatFails(t *testing.T) {
 		requests int
 		reason   string
 	}{
-		{byToken, answer(400, `"hunter2 is wrong"`), 1, "POST /login: the API answered 400 Bad Request: (sensitive) is wrong"},
+		{byToken, answer(400, `"hunter2 is not HUNTER2"`), 1, "POST /login: the API answered 400 Bad Request: (sensitive) is not (sensitive)"},
 		{byToken, answer(404, ""), 1, "404 Not Found"},
 		{byToken, answer(503, ""), 6, "503"},
 		{byToken, drop, 6, "the connection failed"},
@@ -154,8 +154,8 @@ func TestALoginThatFails(t *testing.T) {
 }
 
 func TestALoginWithoutABodyThatAnswersAsAFormDoes(t *testing.T) {
-	config := withLogin(Login{Request: func(string, string) (Request, error) {
-		return Request{Method: http.MethodPost, Path: "/auth/login"}, nil
+	config := withLogin(Login{Request: func(string, string) (Request, []string, error) {
+		return Request{Method: http.MethodPost, Path: "/auth/login"}, nil, nil
 	}})
 	config.Headers = map[string]string{"Cookie": "own=1"}
 	api := serve(t, config, answer(303, "", "Location", "/home", "Set-Cookie", "id=one; Domain=inner.example"), answer(200, "", "Set-Cookie", "id=two"), fine)

@@ -98,26 +98,38 @@ func validateSettings(block tftypes.Value) error {
 	return errors.Join(ProviderSchema.Validate(block, false), err)
 }
 
-// newClient completes a known block from the environment.
+// newClient completes a known block from the environment and the kind files.
 func newClient(p items.Provider, block tftypes.Value, userAgent string) (*apiclient.Client, error) {
 	config, err := settings(block)
 	if err != nil {
 		return nil, err
 	}
+	config = p.WithSignIn(config)
 	config.UserAgent = userAgent
 	if config.Token == "" && !config.SetsTokenHeader() && !isAnotherAPI(config, os.Getenv(p.URLVariable())) {
 		config.Token = os.Getenv(p.TokenVariable())
 	}
 	if config.URL == "" {
-		if config.URL = os.Getenv(p.URLVariable()); config.URL == "" {
-			return nil, noAddress(p)
-		}
-		if err := apiclient.CheckURL(config.URL); err != nil {
-			return nil, &schema.Problem{Summary: "Invalid value for " + p.URLVariable(), Cause: err}
+		if config.URL, err = defaultURL(p); err != nil {
+			return nil, err
 		}
 	}
 	client, err := apiclient.New(config)
 	return client, invalidSetting(err)
+}
+
+// defaultURL is the environment's, or else that of the kind files.
+func defaultURL(p items.Provider) (string, error) {
+	if url := os.Getenv(p.URLVariable()); url != "" {
+		if err := apiclient.CheckURL(url); err != nil {
+			return "", &schema.Problem{Summary: "Invalid value for " + p.URLVariable(), Cause: err}
+		}
+		return url, nil
+	}
+	if p.API == nil || p.API.URL == "" {
+		return "", noAddress(p)
+	}
+	return p.API.URL, nil
 }
 
 // harmlessHeader is one that HTTP defines, and that is never a credential.

@@ -58,3 +58,20 @@ func TestTheEnvironmentsTokenStaysAwayFromAnotherAPIWithItsOwnKey(t *testing.T) 
 		assert.Equal(t, c.sent, echoOf(t, client) == "Bearer t0ken", c)
 	}
 }
+
+func TestTheKindFilesGiveTheAddressAndTheTokensHeader(t *testing.T) {
+	p := items.Provider{API: &items.API{URL: echoHeader(t, "X-Key"), TokenHeader: "X-Key", TokenPrefix: new("key="), Description: "Acme's."}}
+	t.Setenv("CUSTOM_API_URL", "")
+	t.Setenv("CUSTOM_API_TOKEN", "t0ken")
+	assert.Equal(t, "key=t0ken", echoOf(t, clientFor(t, p, `{}`)))
+	assert.Equal(t, "key=t0ken", echoOf(t, clientFor(t, p, `{"basic_auth": {"username": "a", "password": "b"}}`)))
+	assert.Equal(t, "own", echoOf(t, clientFor(t, p, `{"headers": {"x-key": "own"}}`)))
+
+	t.Setenv("CUSTOM_API_URL", echoHeader(t, "User-Agent"))
+	assert.Equal(t, "test", echoOf(t, clientFor(t, p, `{}`)), "the environment wins")
+
+	described := SettingsSchema(p)
+	assert.Equal(t, "Acme's.", described.Wire().Block.Description)
+	assert.Contains(t, described.Attribute("api_url").Description, p.API.URL)
+	assert.Contains(t, described.Attribute("api_token").Description, "`X-Key: key=`")
+}

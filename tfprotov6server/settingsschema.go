@@ -1,8 +1,10 @@
 package tfprotov6server
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -17,25 +19,35 @@ var ProviderSchema = SettingsSchema(items.Provider{})
 // SettingsSchema is a provider's block. Nothing in it is required, because Terraform would then ask
 // for a value that the environment gives. Only its descriptions differ between providers.
 func SettingsSchema(p items.Provider) *schema.Schema {
-	return schema.New("Manages the objects of a JSON REST API.", append([]*schema.Attribute{{
+	api := cmp.Or(p.API, &items.API{})
+	address := "This or `" + p.URLVariable() + "` is needed."
+	if api.URL != "" {
+		address = "The default is `" + p.URLVariable() + "`, or else `" + api.URL + "`."
+	}
+	header := cmp.Or(api.TokenHeader, "Authorization") + ": " + *cmp.Or(api.TokenPrefix, new("Bearer "))
+	basicAuth := "HTTP basic authentication."
+	if api.Login != nil {
+		basicAuth = "The account to log in with, in place of `api_token`. The session is renewed when it ends."
+	}
+	return schema.New(cmp.Or(api.Description, "Manages the objects of a JSON REST API."), append([]*schema.Attribute{{
 		Name: "api_url", Type: tftypes.String, Optional: true,
-		Description: "The API's address, perhaps with a path prefix. This or `" + p.URLVariable() + "` is needed.",
+		Description: "The API's address, perhaps with a path prefix. " + address,
 	}, {
 		Name: "api_token", Type: tftypes.String, Optional: true, Sensitive: true,
-		Description: "Sent as `Authorization: Bearer`. The default is `" + p.TokenVariable() + "`, unless the block sets that header in another way.",
+		Description: "Sent as `" + strings.TrimRight(header, ": ") + "`. The default is `" + p.TokenVariable() + "`, unless the block signs in another way.",
+	}, {
+		Name: "headers", Type: tftypes.Map{ElementType: tftypes.String}, Optional: true, Sensitive: true,
+		Description: "Sent with every request, for API keys and other schemes.",
+	}, {
+		Name: "basic_auth", Nesting: schema.Single, Optional: true, Description: basicAuth,
+		Attributes: []*schema.Attribute{
+			{Name: "username", Type: tftypes.String, Required: true, Description: "The user's name."},
+			{Name: "password", Type: tftypes.String, Required: true, Sensitive: true, Description: "The user's password."},
+		},
 	}}, commonSettings...)...)
 }
 
 var commonSettings = []*schema.Attribute{{
-	Name: "headers", Type: tftypes.Map{ElementType: tftypes.String}, Optional: true, Sensitive: true,
-	Description: "Sent with every request, for API keys and other schemes.",
-}, {
-	Name: "basic_auth", Nesting: schema.Single, Optional: true, Description: "HTTP basic authentication.",
-	Attributes: []*schema.Attribute{
-		{Name: "username", Type: tftypes.String, Required: true, Description: "The user's name."},
-		{Name: "password", Type: tftypes.String, Required: true, Sensitive: true, Description: "The user's password."},
-	},
-}, {
 	Name: "oauth2", Nesting: schema.Single, Optional: true,
 	Description: "The client credentials grant or, with `username`, the password grant. A token is renewed when it expires, or when the API refuses it.",
 	Attributes: []*schema.Attribute{
