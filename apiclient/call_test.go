@@ -174,9 +174,10 @@ func TestEveryExchangeIsObservedAndLoggedWithoutValues(t *testing.T) {
 	ctx := WithObserver(tflogtest.RootLogger(t.Context(), &log), func(e Exchange) {
 		seen = append(seen, Exchange{Method: e.Method, Path: e.Path, Status: e.Status})
 	})
-	require.Error(t, api.try(ctx, Request{Method: http.MethodPost, Path: "/items?name=private", Body: []byte(`"private"`)}))
+	ctx = WithSecrets(ctx, func() Secrets { return Secrets{Values: []string{"a&b"}} })
+	require.Error(t, api.try(ctx, Request{Method: http.MethodPost, Path: "/items?name=private&key=a%26b", Body: []byte(`"private"`)}))
 
-	assert.Equal(t, []Exchange{{Method: "POST", Path: "/items?name=private", Status: 307}, {Method: "POST", Path: "/moved?token=(sensitive)", Status: 400}}, seen)
+	assert.Equal(t, []Exchange{{Method: "POST", Path: "/items?name=private&key=(sensitive)", Status: 307}, {Method: "POST", Path: "/moved?token=(sensitive)", Status: 400}}, seen)
 	assert.Equal(t, 2, strings.Count(log.String(), "API request"))
 	assert.NotRegexp(t, "t0ken|private", log.String())
 }

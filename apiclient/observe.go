@@ -44,8 +44,8 @@ func (x *call) report(request *http.Request, sent http.Header, start time.Time, 
 	}
 	tflog.Debug(ctx, "API request", fields)
 	if observe, ok := ctx.Value(observerKey{}).(func(Exchange)); ok {
-		if request.Response != nil || request.URL.RawQuery != "" { // the API may have chosen these
-			e.Path = x.client.redactor.replacer(nil).Replace(e.Path)
+		if request.Response != nil || request.URL.RawQuery != "" { // the API or an expression may have put a secret there
+			e.Path = x.client.redactor.replacer(secretsOf(ctx).Values).Replace(e.Path)
 		}
 		if ctx.Value(bodiesKey{}) != nil {
 			e.RequestBody = x.observedBody(ctx, x.request.Body, sent)
