@@ -133,7 +133,9 @@ func sorted(set []any) []any {
 
 // number writes a value in the same way whichever of its three encodings the wire used.
 func number(n *big.Float) any {
-	switch {
+	switch small, accuracy := n.Int64(); {
+	case n.IsInt() && accuracy == big.Exact: // the common case, and far quicker
+		return json.Number(strconv.FormatInt(small, 10))
 	case n.IsInf() && n.Sign() > 0:
 		return record.Infinity.Value()
 	case n.IsInf():
