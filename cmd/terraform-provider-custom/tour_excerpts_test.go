@@ -4,12 +4,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"github.com/vmihailenco/msgpack/v5"
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
 	"terraform-provider-custom/cmd/internal/jsoncheck"
 )
@@ -37,12 +40,46 @@ var tourStops = []tourStop{
 	{"destroy-half", "rpc=ApplyResourceChange", applyFields + " http"},
 	{"create-half", "rpc=ApplyResourceChange", applyFields + " http"},
 	{"import", "rpc=ImportResourceState", "request.id response.imported_resources.0.state response.imported_resources.0.private http"},
+	{"update-plan", "rpc=PlanResourceChange request.config.tags=public", "request.prior_state request.config request.proposed_new_state response.planned_state"},
+	{"update", "rpc=ApplyResourceChange request.config.tags=public", "request.planned_state response.new_state http"},
+	{"deposed", "rpc=ApplyResourceChange request.prior_state.name_prefix=worker- !diagnostics", applyFields},
 }
 
-func tourExcerpts(t *testing.T, trace string) map[string]string {
+// tappedStops are in a frozen trace of the providers in testdata/faulty, in any order.
+var tappedStops = []tourStop{
+	{"blocks-schema", "rpc=GetProviderSchema protocol=6", "response.resource_schemas.fw_thing.disk response.resource_schemas.fw_thing.rules"},
+	{"blocks", "rpc=PlanResourceChange protocol=6", "request.config.disk request.config.rules"},
+	{"legacy", "rpc=PlanResourceChange protocol=5", "protocol request.config response.planned_state response.legacy_type_system"},
+}
+
+// msgpackExcerpt annotates the bytes of the database's first configuration in a plan, which the SDK has dumped.
+func msgpackExcerpt(t *testing.T, dumps string) string {
+	files, err := filepath.Glob(filepath.Join(dumps, "*PlanResourceChange_Request_Config.msgpack"))
+	require.NoError(t, err)
+	at := slices.IndexFunc(files, func(file string) bool { return strings.Contains(readTourFile(t, file), "database") })
+	require.GreaterOrEqual(t, at, 0)
+	wire := readTourFile(t, files[at])
+	var attributes map[string]msgpack.RawMessage
+	require.NoError(t, msgpack.Unmarshal([]byte(wire), &attributes))
+
+	text := fmt.Sprintf("% x  a map of %d attributes, among them:\n", wire[:1], len(attributes))
+	for _, attribute := range [][2]string{{"id", "null"}, {"name", `"database"`}, {"parent_id", "unknown"}} {
+		key, err := msgpack.Marshal(attribute[0])
+		require.NoError(t, err)
+		value := attributes[attribute[0]]
+		if len(value) == 0 { // The decoder keeps no bytes of a null.
+			value = []byte{msgpcode.Nil}
+		}
+		require.Contains(t, wire, string(key)+string(value))
+		text += fmt.Sprintf("%-29s   %-26s   %s = %s\n", fmt.Sprintf("% x", key), fmt.Sprintf("% x", []byte(value)), attribute[0], attribute[1])
+	}
+	return text
+}
+
+func tourExcerpts(t *testing.T, trace string, stops []tourStop) map[string]string {
 	lines := strings.FieldsFunc(steady(trace), func(r rune) bool { return r == '\n' })
 	excerpts := map[string]string{}
-	for _, stop := range tourStops {
+	for _, stop := range stops {
 		checks, err := jsoncheck.Parse(strings.Fields(stop.checks))
 		require.NoError(t, err)
 		for excerpts[stop.name] == "" {
@@ -67,6 +104,7 @@ func steady(trace string) string {
 		return ids[id]
 	})
 	trace = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z`).ReplaceAllString(trace, "2026-01-01T12:00:00Z")
+	trace = regexp.MustCompile(`"worker-\w+"`).ReplaceAllString(trace, `"worker-1"`)
 	trace = regexp.MustCompile(`"created":\d+`).ReplaceAllString(trace, `"created":1767268800`)
 	return regexp.MustCompile(`,"start":"[^"]*","duration_us":\d+`).ReplaceAllString(trace, "")
 }

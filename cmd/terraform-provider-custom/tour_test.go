@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -41,10 +42,16 @@ func TestTour(t *testing.T) {
 	build, err := tfcli.Built()
 	require.NoError(t, err)
 	configuration := readTourFile(t, filepath.Join(tfcli.Root(), "testdata", "tour", "main.tf"))
+	tapped := readTourFile(t, filepath.Join(tfcli.Root(), "testdata", "traces", "0.2.0-tap.jsonl"))
 
 	for i, cli := range clis {
 		t.Run(cli.String(), func(t *testing.T) {
-			excerpts := tourExcerpts(t, traceTheTour(t, build, cli, configuration))
+			dir := traceTheTour(t, build, cli, configuration)
+			excerpts := tourExcerpts(t, readTourFile(t, filepath.Join(dir, "trace.jsonl")), tourStops)
+			for _, stop := range tappedStops {
+				excerpts[stop.name] = tourExcerpts(t, tapped, []tourStop{stop})[stop.name]
+			}
+			excerpts["msgpack"], excerpts["worker"] = msgpackExcerpt(t, filepath.Join(dir, "wire")), worker
 			excerpts["configuration"], excerpts["handshake"] = configuration, handshake(t, build)
 
 			guide := readTourFile(t, guidePath("protocol.md"))
@@ -65,27 +72,44 @@ func TestTour(t *testing.T) {
 	}
 }
 
-// traceTheTour creates the items, replaces the database and imports a cache.
+const worker = `resource "custom_item" "worker" {
+  name_prefix    = "worker-"
+  startup_script = var.script
+
+  lifecycle {
+    create_before_destroy = true
+  }
+}
+`
+
+// traceTheTour runs the commands of the tour, and returns their directory.
 func traceTheTour(t *testing.T, build *tfcli.Build, cli tfcli.CLI, configuration string) string {
 	dir, home := t.TempDir(), t.TempDir()
 	api, err := testapi.OpenFull(localapi.Options{Path: filepath.Join(home, "api.db")})
 	require.NoError(t, err)
-	server := httptest.NewServer(api)
+	var refuseDeletes atomic.Bool
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodDelete && refuseDeletes.Load() {
+			http.Error(w, "still in use", http.StatusBadRequest)
+			return
+		}
+		api.ServeHTTP(w, r)
+	}))
 	t.Cleanup(func() {
 		server.Close()
 		assert.NoError(t, api.Close())
 	})
-	workspace := tfcli.Workspace{CLI: cli, Dir: dir, Env: append(build.Env(home), "CUSTOM_API_URL="+server.URL, "CUSTOM_TRACE=trace.jsonl")}
+	workspace := tfcli.Workspace{CLI: cli, Dir: dir, Env: append(build.Env(home), "CUSTOM_API_URL="+server.URL, "CUSTOM_TRACE=trace.jsonl", "TF_LOG_SDK_PROTO_DATA_DIR=wire")}
+	require.NoError(t, os.Mkdir(filepath.Join(dir, "wire"), 0o700))
 	write := func(name, text string) {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
 	}
 	run := func(args ...string) {
 		result, err := workspace.Run(args...)
 		require.NoError(t, err)
-		require.Zero(t, result.ExitCode, result.Stderr)
+		require.Equal(t, refuseDeletes.Load(), result.ExitCode != 0, result.Stderr)
 	}
 
-	write("versions.tf", tfcli.Requirements)
 	write("main.tf", configuration)
 	run("init")
 	run("apply")
@@ -93,7 +117,13 @@ func traceTheTour(t *testing.T, build *tfcli.Build, cli tfcli.CLI, configuration
 	require.Equal(t, http.StatusCreated, testapi.Call(api, http.MethodPost, "/items", nil, `{"name":"cache"}`).Code)
 	write("cache.tf", `resource "custom_item" "cache" { name = "cache" }`)
 	run("import", "custom_item.cache", "name=cache")
-	return readTourFile(t, filepath.Join(dir, "trace.jsonl"))
+	write("worker.tf", worker)
+	run("apply", "-var", "script=init v2", "-var", "tags=public")
+	refuseDeletes.Store(true)
+	run("apply", "-target=custom_item.worker")
+	refuseDeletes.Store(false)
+	run("apply", "-target=custom_item.worker")
+	return dir
 }
 
 // handshake starts the plugin as Terraform does, and returns its first line.
