@@ -61,11 +61,12 @@ func remedy(p items.Provider, err error) string {
 func statusRemedy(p items.Provider, refusal *apiclient.StatusError) string {
 	switch refusal.Status {
 	case http.StatusUnauthorized, http.StatusForbidden:
-		if !refusal.HadCredentials && p.API != nil && p.API.Login != nil {
+		switch {
+		case !refusal.HadCredentials && p.API != nil && p.API.Login != nil:
 			return "No credentials are set. Set the username and password of basic_auth in the provider block; or else api_token, or " + p.TokenVariable() + "."
-		} else if !refusal.HadCredentials {
+		case !refusal.HadCredentials:
 			return "No credentials are set. Set api_token in the provider block, or " + p.TokenVariable() + "; or else headers, basic_auth or oauth2."
-		} else if refusal.Status == http.StatusForbidden {
+		case refusal.Status == http.StatusForbidden:
 			return "The credentials do not allow this. Give them the permission or scope, or set api_token to one that has it."
 		}
 		return "The API does not accept the credentials. Check that api_token (or " + p.TokenVariable() + ", headers, basic_auth or oauth2) is right for this api_url, and has not expired."
