@@ -19,7 +19,7 @@ import (
 const (
 	// replicaLag is how long an API that has shown an object may still deny it, on another replica.
 	replicaLag = 3 * time.Second
-	// firstSight is how long an object that no read has found yet is waited for.
+	// firstSight is how long a write may take until a read first shows it.
 	firstSight = 20 * time.Second
 	// youth is the age up to which an object gets replicaLag.
 	youth = time.Minute
@@ -47,38 +47,40 @@ func (c *Collection) locate(ctx context.Context, held tftypes.Value, d doubts) (
 		return found, err
 	}
 	weak := missing.Confirm != nil && (!d.beforeCreate || !c.weakSignsHold.Load())
-	if weak { // such as a proxy's 404 page, while the API restarts
-		if found, missing, err = c.readUntil(ctx, held, time.Now().Add(firstPause)); missing == nil {
-			return found, err
-		}
-		weak = missing.Confirm != nil
-	}
 	unproven := d.askList && !missing.Tombstone && (d.listWins || !c.addressWorks.Load())
 	if !weak && !unproven {
 		return nil, nil
 	}
+	objection := c.objectToAbsence(ctx, c.kind.AddressOf(held), missing, d, unproven)
+	if weak {
+		// The second read comes last. A proxy's 404 may have ended just before the API answered above.
+		if found, missing, err = c.readOnce(ctx, held); missing == nil {
+			return found, err
+		}
+		c.weakSignsHold.Store(objection == nil)
+	}
+	return nil, objection
+}
 
-	address := c.kind.AddressOf(held)
+// objectToAbsence asks for a second opinion on a weak sign, or on an address that has never answered.
+// The list's is the best. It returns nil if nothing speaks against the sign.
+func (c *Collection) objectToAbsence(ctx context.Context, address kind.Address, missing *store.Missing, d doubts, unproven bool) error {
 	listed, others, listErr := c.isListed(ctx, address)
 	switch {
-	case listed && weak:
-		return nil, fmt.Errorf("%w; but the list still has it, so it does not count as gone", missing)
-	case listed && (d.listWins || !c.anyIsReadable(ctx, others)):
-		return nil, c.listedButUnreadable(address, missing)
+	case listed && !unproven:
+		return fmt.Errorf("%w; but the list still has it, so it does not count as gone", missing)
+	case listed && (d.listWins || missing.Confirm != nil || !c.anyIsReadable(ctx, others)):
+		return c.listedButUnreadable(address, missing)
 	case listErr == nil:
+		return nil
 	case unproven && !isNoList(listErr):
-		return nil, listErr
+		return listErr
 	case unproven && d.needsList:
-		return nil, c.neverFound(address, missing)
-	case weak:
-		if err := missing.Confirm(ctx, listErr); err != nil {
-			return nil, err
-		}
+		return c.neverFound(address, missing)
+	case missing.Confirm != nil:
+		return missing.Confirm(ctx, listErr)
 	}
-	if weak {
-		c.weakSignsHold.Store(true)
-	}
-	return nil, nil
+	return nil
 }
 
 // locateAt is locate for an object of which only the address is known.
@@ -121,7 +123,7 @@ func (c *Collection) locateListed(ctx context.Context, address kind.Address, lis
 // lag is the kind's own, if that is longer than the usual one.
 func (c *Collection) lag(usual time.Duration) time.Duration { return max(c.kind.Lag, usual) }
 
-// patience is how long a write may take to show, if the kind does not say.
+// patience is how long a new object is waited for: the kind's lag, however short, or else firstSight.
 func (c *Collection) patience() time.Duration {
 	if c.kind.Lag > 0 {
 		return c.kind.Lag
@@ -135,12 +137,26 @@ func (c *Collection) youngUntil(private kind.Private) time.Time {
 	if private.Unconfirmed != "" {
 		lag = c.patience()
 	}
+	if ageIsUnknown(private) {
+		return time.Now().Add(lag)
+	}
 	// Created is rounded down, and may come from a clock that runs ahead of ours.
 	age := max(time.Since(time.Unix(private.Created+1, 0)), 0)
 	if age < youth {
 		return time.Now().Add(max(lag-age, replicaLag))
 	}
 	return time.Now().Add(lag - age)
+}
+
+// ageIsUnknown is true of some older state, and in the delete half of a replacement, which
+// Terraform gives none of the object's private data.
+func ageIsUnknown(private kind.Private) bool { return private.Created == 0 && !private.Imported }
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
 }
 
 // readUntil reads once, and again while the object is missing and the time has not come.

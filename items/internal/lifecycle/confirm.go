@@ -66,12 +66,11 @@ func (n *creation) taskUnfinished(ctx context.Context, address kind.Address, tas
 		return n.pending(cause, nil)
 	case k.Identifies(address) && (k.APIChoosesID() || k.NameIsGenerated(n.planned)):
 		return n.incomplete(address, cause)
-	case !k.NameIsGenerated(n.planned):
-		// It may have failed because somebody else's object has the name, which a state would destroy.
-		// If the task has left an object of its own, the next apply finds the name taken.
+	case !n.looked:
 		return n.nothing(cause)
 	}
-	// A task may fail after it has made the object, and nobody would look for a random name again.
+	// A task may fail after it has made the object. It may also fail because somebody else has the name.
+	n.fresh = k.NameIsGenerated(n.planned)
 	found, result, err := n.search(ctx, cause, n.c.lag(replicaLag))
 	switch {
 	case found != nil:

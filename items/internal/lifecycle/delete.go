@@ -54,7 +54,7 @@ func (c *Collection) Delete(ctx context.Context, prior kind.Object) (kind.Result
 // resolvePending returns a pending create with the id of its object, or with a null state if it has none.
 func (c *Collection) resolvePending(ctx context.Context, pending kind.Object) (kind.Result, error) {
 	k := c.kind
-	if k.Unique != "" && k.List != nil && k.List.Filter == "" && k.APIChoosesID() && !k.NameIsGenerated(pending.State) && pending.Private.Created == 0 {
+	if k.Unique != "" && k.List != nil && k.List.Filter == "" && k.APIChoosesID() && !k.NameIsGenerated(pending.State) && ageIsUnknown(pending.Private) {
 		pending.Private.Unchecked = true // without its private data, the look before the create may have been an old one
 	}
 	found, warning, err := c.findPending(ctx, pending)
@@ -127,7 +127,7 @@ func (d *deletion) refusedAsMissing(ctx context.Context, refusal error) error {
 	switch {
 	case found != nil:
 		return fmt.Errorf("%w; but a read shows that it still exists", refusal)
-	case err == nil && d.c.kind.APIChoosesID() && d.c.hasLostTask(d.object):
+	case err == nil && d.c.kind.APIChoosesID() && d.c.traits.Waiting == store.FollowTask && ageIsUnknown(d.object.Private):
 		return d.c.needsRefresh()
 	}
 	return err
@@ -164,13 +164,13 @@ func (d *deletion) await(ctx context.Context, receipt store.Receipt) error {
 	}
 
 	var found *store.Remote
-	err := retryUntil(ctx, time.Now().Add(d.c.patience()), func() (_ bool, err error) {
+	err := retryUntil(ctx, time.Now().Add(d.c.lag(firstSight)), func() (_ bool, err error) {
 		found, err = d.c.locate(ctx, d.object.State, doubts{})
 		return found == nil, err
 	})
 	if found != nil && err == nil {
 		if receipt.Waiting == store.Unverified {
-			return fmt.Errorf("the API accepted the write, but reads still showed the object after %s", d.c.patience())
+			return fmt.Errorf("the API accepted the write, but reads still showed the object after %s", d.c.lag(firstSight))
 		}
 		d.warnings = append(d.warnings, d.c.stillAtWork("delete", "it was still there"))
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
 	"terraform-provider-custom/items/internal/kind"
 	"terraform-provider-custom/items/internal/store"
 	"terraform-provider-custom/schema"
@@ -15,11 +17,8 @@ import (
 // warning is of an object with that name that is not ours.
 func (c *Collection) findPending(ctx context.Context, prior kind.Object) (_ *store.Remote, warning *schema.Problem, _ error) {
 	defer c.lockName(prior.State)() // a create of this run may be making an object of that name
-	until, mayAppear := time.Now().Add(replicaLag), time.Unix(prior.Private.MayAppearUntil, 0)
-	if young := c.youngUntil(prior.Private); young.After(until) {
-		until = young
-	}
-	found, err := c.findUntil(ctx, prior.State, until)
+	found, err := c.findUntil(ctx, prior.State, later(time.Now().Add(replicaLag), c.youngUntil(prior.Private)))
+	mayAppear := time.Unix(prior.Private.MayAppearUntil, 0)
 
 	unsettled := &schema.Problem{Summary: fmt.Sprintf("It is not known whether this %s exists", c.kind.Name)}
 	switch {
@@ -31,7 +30,7 @@ func (c *Collection) findPending(ctx context.Context, prior kind.Object) (_ *sto
 	case found == nil && time.Now().Before(mayAppear):
 		unsettled.Detail = fmt.Sprintf("An earlier create got no clear answer, and the API may still be at work on it. It is not there now. "+
 			"If it has not appeared in %s, an apply creates it.\n\nOr: %s", time.Until(mayAppear).Round(time.Second), c.byHand())
-	case found == nil && c.hasLostTask(prior):
+	case found == nil && ageIsUnknown(prior.Private) && c.traits.Waiting != store.Done:
 		return nil, nil, c.needsRefresh()
 	case found == nil, c.writeTo(found.Address) >= created: // the latter is its replacement
 		return nil, nil, nil
@@ -41,8 +40,8 @@ func (c *Collection) findPending(ctx context.Context, prior kind.Object) (_ *sto
 		return nil, warning, nil
 	case prior.Private.Unchecked:
 		unsettled.Summary = fmt.Sprintf("It is not known whose this %s is", c.kind.Name)
-		unsettled.Detail = fmt.Sprintf("An earlier create got no clear answer. The id %q matches it, but the name was not seen to be free just before, "+
-			"so that object may be somebody else's.\n\n%s", c.kind.ImportID(found.Address), c.byHand())
+		unsettled.Detail = fmt.Sprintf("An earlier create got no clear answer. The id %q matches it, but nothing shows that our request made it, "+
+			"so it may be somebody else's.\n\n%s", c.kind.ImportID(found.Address), c.byHand())
 	default:
 		return found, nil, nil
 	}
@@ -69,12 +68,6 @@ func (c *Collection) readPending(ctx context.Context, prior kind.Object) (kind.R
 	memory := k.Resource.Settle(k.AsCreated(sent), found.Value, schema.Memory{}).Memory // the forms that the create would have seen
 	state := k.Resource.Refresh(sent, found.Value, memory)
 	return kind.Result{Object: kind.Object{State: state, Private: kind.Private{Memory: memory, Created: prior.Private.Created}}}, nil
-}
-
-// hasLostTask reports whether an object's private data may have held a task, and has not reached us.
-// Terraform gives the delete of a tainted object none of it.
-func (c *Collection) hasLostTask(object kind.Object) bool {
-	return c.traits.Waiting == store.FollowTask && object.Private.Created == 0 && !object.Private.Imported
 }
 
 // catchUp follows the task that an earlier run left under way, and returns the object without it.
@@ -105,8 +98,11 @@ func (c *Collection) catchUp(ctx context.Context, prior kind.Object) (kind.Resul
 	}
 	switch {
 	case !creates:
-	case failed && (result.Pending() || !k.APIChoosesID()) && !k.NameIsGenerated(prior.State):
-		return c.gone(result.Warnings...), nil // as in taskUnfinished: what has the name may be somebody else's
+	case failed && result.Pending() && (k.List == nil || k.Unique == ""):
+		return c.gone(result.Warnings...), nil
+	case failed && (result.Pending() || !k.APIChoosesID()): // as in taskUnfinished: what has the name may be somebody else's
+		result.State = schema.With(result.State, kind.AttrID, tftypes.NewValue(tftypes.String, nil))
+		result.Private = kind.Private{Created: time.Now().Unix(), Unchecked: !k.NameIsGenerated(prior.State)}
 	case succeeded && result.Pending(): // the task has made an object, so one of that name is ours, and it will show
 		result.Private = kind.Private{Created: time.Now().Unix(), Unconfirmed: kind.NeverFound}
 	case succeeded:

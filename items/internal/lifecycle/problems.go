@@ -57,6 +57,9 @@ func (c *Collection) rival(found *store.Remote, failure error) *schema.Problem {
 
 // possibleTwin is the error for an object that is what was sent, but may have been there before.
 func (c *Collection) possibleTwin(found *store.Remote, failure error) *schema.Problem {
+	if errors.As(failure, new(*store.Failure)) {
+		return c.leftAlone(found, failure, "which the failed task may have left behind, or may have failed on")
+	}
 	problem := c.leftAlone(found, failure, "which somebody else may have made since this run listed the names")
 	problem.Detail += "\n\nWith a filter in the kind's list block, each create has a fresh look at its name, and can tell."
 	return problem
@@ -157,7 +160,7 @@ func (c *Collection) stillAtWork(operation, seen string) *schema.Problem {
 	return &schema.Problem{
 		Summary: fmt.Sprintf("The %s of the %s may not be done yet", operation, c.kind.Name),
 		Detail: fmt.Sprintf("The API accepted it for later, and after %s %s. "+
-			"A wait block in the kind, or a longer read { lag }, lets the provider see it to its end.", c.patience(), seen),
+			"A wait block in the kind, or a longer read { lag }, lets the provider see it to its end.", c.lag(firstSight), seen),
 	}
 }
 

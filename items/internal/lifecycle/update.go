@@ -22,7 +22,7 @@ func (c *Collection) Update(ctx context.Context, prior kind.Object, planned, con
 	}
 	defer c.lockWrites(prior.State, planned)()
 	caughtUp, err := c.catchUp(ctx, prior)
-	if err == nil && caughtUp.State.IsNull() {
+	if err == nil && caughtUp.Pending() {
 		err = errGone
 	}
 	if err != nil {

@@ -51,7 +51,7 @@ func (u *update) followTask(ctx context.Context, task kind.Task) error {
 // watch reads the object until it is ready. An API that works after its reply may at first show the
 // old values, and call them ready. Those count only once the patience is spent.
 func (u *update) watch(ctx context.Context, waiting store.Waiting) (found *store.Remote, _ error) {
-	patience := u.c.patience()
+	patience := u.c.lag(firstSight)
 	if waiting == store.Done || waiting == store.FollowTask {
 		patience = u.c.kind.Lag
 	}

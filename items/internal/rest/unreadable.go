@@ -22,14 +22,16 @@ func (u *unreadable) Read(_ context.Context, held tftypes.Value) (*store.Remote,
 	return &store.Remote{Entry: entry, Value: u.kind.Resource.Object(nil)}, nil
 }
 
-// Delete has no read to confirm a sign of absence with, so it takes any that is the API's own.
+// Delete has no read to check a sign of absence with. So the second look at a weak one is a second delete.
 func (u *unreadable) Delete(ctx context.Context, w store.Write) (store.Receipt, error) {
 	receipt, err := u.Store.Delete(ctx, w)
-	missing, ok := errors.AsType[*store.Missing](err)
-	switch {
-	case ok && missing.Confirm != nil:
-		return store.Receipt{}, missing.Confirm(ctx, nil)
-	case ok, err == nil && receipt.Waiting == store.Accepted:
+	if missing, ok := errors.AsType[*store.Missing](err); ok && missing.Confirm != nil {
+		if err := missing.Confirm(ctx, nil); err != nil {
+			return store.Receipt{}, err
+		}
+		receipt, err = u.Store.Delete(ctx, w)
+	}
+	if errors.As(err, new(*store.Missing)) || err == nil && receipt.Waiting == store.Accepted {
 		return store.Receipt{}, nil
 	}
 	return receipt, err

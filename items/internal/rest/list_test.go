@@ -1,0 +1,82 @@
+package rest_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-provider-custom/items/internal/sim"
+	"terraform-provider-custom/schema"
+)
+
+// page has the entries with these ids, and more members beside them.
+func page(more string, ids ...int) *sim.Reply {
+	var entries []string
+	for _, id := range ids {
+		entries = append(entries, fmt.Sprintf(`{"id": %d}`, id))
+	}
+	return sim.Answer(200, `{"results": [`+strings.Join(entries, ",")+`]`+more+`}`)
+}
+
+func TestListIsWholeOrAnError(t *testing.T) {
+	const byPage, declare = `page_param = "page"`, "Declare page_param"
+	type pages = []*sim.Reply
+	for name, c := range map[string]struct {
+		options string
+		pages   pages
+		// want is the last request and the number of entries, or else a part of the error.
+		want string
+	}{
+		"a next URL that is not declared": {"", pages{page(`, "count": 2, "next": "`+sim.URL+`/things?p=2"`, 1), page(`, "count": 2, "next": null`, 2)}, "GET /things?p=2  2"},
+		"a next link in an object":        {"", pages{page(`, "_links": {"next": {"href": "/v1/things?p=2"}}`, 1), page("", 2)}, "GET /things?p=2  2"},
+		"a cursor that is not declared":   {"", pages{page(`, "nextPageToken": "x"`, 1)}, declare},
+		"has_more that is not declared":   {"", pages{page(`, "meta": {"has_more": true}`, 1)}, declare},
+		"a total that is not reached":     {"", pages{page(`, "total": 9`, 1)}, declare},
+		"a total that was only early":     {"", pages{page(`, "total": 2`, 1), page(`, "total": 2`, 1, 2)}, "GET /things  2"},
+		"a cursor on the last page":       {"", pages{page(`, "next_cursor": "x", "has_more": false`, 1)}, "GET /things  1"},
+		"a total that means another":      {`more_field = "more"`, pages{page(`, "total": 9`, 1)}, "GET /things  1"},
+		"a cursor under another name":     {"cursor_field = \"cursor\"\ncursor_param = \"c\"", pages{page(`, "has_more": true, "after": "x"`, 1)}, declare},
+		"a page 404 for the second page":  {byPage, pages{page("", 1), sim.PageNotFound()}, "404"},
+		"a 404 for a page that is due":    {byPage, pages{page(`, "count": 2`, 1), sim.Answer(404, "{}")}, "404"},
+		"a 404 past the end":              {byPage, pages{page(`, "count": 1`, 1), sim.Answer(404, "{}")}, "GET /things?page=2  1"},
+		"a short page with more to come":  {byPage, pages{page("", 1, 2), page(`, "has_more": true`, 3), page("", 4)}, "GET /things?page=3  4"},
+		"more_field ends pages":           {byPage + "\nmore_field = \"more\"", pages{page(`, "more": true`, 1), page("", 2)}, "GET /things?page=2  2"},
+		"after the last entry":            {"cursor_from_last = \"id\"\ncursor_param = \"after\"", pages{page("", 1, 2), page("", 3), page("")}, "GET /things?after=3  3"},
+		"from the last entry on":          {"cursor_from_last = \"id\"\ncursor_param = \"from\"", pages{page("", 1, 2), page("", 2)}, "GET /things?from=2  2"},
+		"a cursor in a body":              {"method = \"POST\"\ncursor_field = \"c\"\nbody = { after = cursor }", pages{page(`, "c": {"k": 1}`, 1), page("", 2)}, `POST /things {"after":{"k":1}} 2`},
+		"a POST that fails once":          {"method = \"POST\"\nbody = {}", pages{sim.Answer(500, ""), page("", 1)}, "POST /things {} 1"},
+		"a 404 that is an empty list":     {"empty_when = status == 404", pages{sim.Answer(404, "{}")}, "GET /things  0"},
+		"a page 404 is never empty":       {"empty_when = status == 404", pages{sim.PageNotFound()}, "404"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withKind(t, "list {\nitems = \"results\"\nwhole = true\n"+c.options+"\n}", "", func(t *testing.T, r *sim.Rig) {
+				r.On("", sim.Always, func(*sim.Exchange) *sim.Reply {
+					reply := c.pages[0]
+					c.pages = c.pages[min(1, len(c.pages)-1):]
+					return reply
+				})
+				all, err := r.Run().ListAll(t.Context(), sim.Value(r.Kind.Listing, sim.JSON{}))
+				if c.want == declare || c.want == "404" {
+					assert.ErrorContains(t, err, c.want)
+					return
+				}
+				assert.NoError(t, err)
+				last := r.Sent("")[len(r.Sent(""))-1]
+				assert.Equal(t, c.want, fmt.Sprint(last.Line, " ", last.Body, " ", len(schema.Elements(schema.Get(all, "items")))))
+			})
+		})
+	}
+}
+
+func TestLongListingIsDecodedFromItsText(t *testing.T) {
+	withKind(t, "list {\nitems = \"results\"\nwhole = true\npage_param = \"page\"\n}", `{"results": []}`, func(t *testing.T, r *sim.Rig) {
+		for id := 1; id <= 4; id++ {
+			r.Reply(fmt.Sprint("GET /things?page=", id), 1, page(`, "pad": "`+strings.Repeat("x", 1<<20)+`"`, id))
+		}
+		all, err := r.Run().ListAll(t.Context(), sim.Value(r.Kind.Listing, sim.JSON{}))
+		assert.NoError(t, err)
+		assert.Len(t, schema.Elements(schema.Get(all, "items")), 4)
+	})
+}
