@@ -20,12 +20,17 @@ func (s *Server) ValidateDataResourceConfig(ctx context.Context, req *tfprotov6.
 // ReadDataSource comes at plan time if the configuration is known, and otherwise at apply.
 func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSourceRequest) (*tfprotov6.ReadDataSourceResponse, error) {
 	resp := &tfprotov6.ReadDataSourceResponse{}
-	kind := s.plurals[req.TypeName]
-	if kind == nil {
+	load := s.plurals[req.TypeName]
+	if load == nil {
 		resp.State, resp.Diagnostics = s.lookUp(ctx, req.TypeName, req.Config)
 		return resp, nil
 	}
 	resp.Diagnostics = s.answer(ctx, func() error {
+		r, err := load()
+		if err != nil {
+			return err
+		}
+		kind := r.kind
 		return s.current.use(ctx, func(ctx context.Context, run *run) (err error) {
 			resp.State, err = transform(kind.Listing, req.Config, func(config tftypes.Value) (tftypes.Value, error) {
 				return run.collections.Of(kind).ListAll(ctx, kind.Listing.Object(schema.Members(config))) // no block is an empty one
@@ -38,7 +43,7 @@ func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSour
 
 func (s *Server) validateLookup(ctx context.Context, typeName string, config *tfprotov6.DynamicValue) []*tfprotov6.Diagnostic {
 	return s.answer(ctx, func() error {
-		kind, err := named(s, s.kinds, typeName)
+		kind, err := s.kindToLookUp(typeName)
 		if err != nil {
 			return err
 		}
@@ -48,7 +53,7 @@ func (s *Server) validateLookup(ctx context.Context, typeName string, config *tf
 
 func (s *Server) lookUp(ctx context.Context, typeName string, config *tfprotov6.DynamicValue) (found *tfprotov6.DynamicValue, _ []*tfprotov6.Diagnostic) {
 	diagnostics := s.answer(ctx, func() error {
-		kind, err := named(s, s.kinds, typeName)
+		kind, err := s.kindToLookUp(typeName)
 		if err != nil {
 			return err
 		}

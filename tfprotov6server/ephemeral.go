@@ -33,7 +33,7 @@ func (s *Server) CloseEphemeralResource(ctx context.Context, req *tfprotov6.Clos
 
 func (s *Server) knowsKind(ctx context.Context, typeName string) []*tfprotov6.Diagnostic {
 	return s.answer(ctx, func() error {
-		_, err := named(s, s.kinds, typeName)
+		_, err := s.kindToLookUp(typeName)
 		return err
 	})
 }

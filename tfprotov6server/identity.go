@@ -87,18 +87,18 @@ func (i *identity) unchanged(wire *tfprotov6.ResourceIdentityData, state tftypes
 func (s *Server) GetResourceIdentitySchemas(ctx context.Context, _ *tfprotov6.GetResourceIdentitySchemasRequest) (*tfprotov6.GetResourceIdentitySchemasResponse, error) {
 	resp := &tfprotov6.GetResourceIdentitySchemasResponse{IdentitySchemas: map[string]*tfprotov6.ResourceIdentitySchema{}}
 	resp.Diagnostics = s.answer(ctx, func() error {
-		for typeName, kind := range s.kinds {
-			wire := &tfprotov6.ResourceIdentitySchema{Version: kind.IdentityVersion}
-			for _, name := range kind.Identity {
+		return s.eachResource(func(typeName string, r *resource) {
+			if r.identity == nil {
+				return
+			}
+			wire := &tfprotov6.ResourceIdentitySchema{Version: r.kind.IdentityVersion}
+			for _, name := range r.kind.Identity {
 				wire.IdentityAttributes = append(wire.IdentityAttributes, &tfprotov6.ResourceIdentitySchemaAttribute{
-					Name: name, Type: tftypes.String, RequiredForImport: true, Description: kind.Resource.Attribute(name).Description,
+					Name: name, Type: tftypes.String, RequiredForImport: true, Description: r.kind.Resource.Attribute(name).Description,
 				})
 			}
-			if len(wire.IdentityAttributes) > 0 {
-				resp.IdentitySchemas[typeName] = wire
-			}
-		}
-		return nil
+			resp.IdentitySchemas[typeName] = wire
+		})
 	})
 	return resp, nil
 }

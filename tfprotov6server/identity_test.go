@@ -11,7 +11,9 @@ import (
 func identityParts(t *testing.T, s *Server, typeName string, wire *tfprotov6.ResourceIdentityData) map[string]string {
 	t.Helper()
 	require.NotNil(t, wire)
-	return setIn(t, s.resources[typeName].identity.schema, wire.IdentityData)
+	r, err := s.resourceNamed(typeName)
+	require.NoError(t, err)
+	return setIn(t, r.identity.schema, wire.IdentityData)
 }
 
 func TestIdentitySchemas(t *testing.T) {
@@ -53,7 +55,7 @@ func TestIdentityMustFitTheState(t *testing.T) {
 	} {
 		t.Run(stored, func(t *testing.T) {
 			s, requests := configured(t, replying(`{"id": 7, "team": "ops"}`))
-			project := s.resources["custom_project"]
+			project := kindResource(testKinds()[1])
 			state := wireOf(t, project.schema, `{"team": "ops", "id": "7"}`)
 			identity := &tfprotov6.ResourceIdentityData{IdentityData: wireOf(t, project.identity.schema, stored)}
 

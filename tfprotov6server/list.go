@@ -21,10 +21,11 @@ func (s *Server) ValidateListResourceConfig(ctx context.Context, req *tfprotov6.
 }
 
 func (s *Server) listable(typeName string) (*resource, error) {
-	if r := s.resources[typeName]; r != nil && r.identity != nil && r.kind.List != nil {
-		return r, nil
+	r, err := s.resourceNamed(typeName)
+	if err == nil && !r.listable() {
+		return nil, s.noSuchType(typeName)
 	}
-	return nil, s.noSuchType(typeName)
+	return r, err
 }
 
 // ListResource streams the objects of a kind. The work happens while tf6server ranges over Results,

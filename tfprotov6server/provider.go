@@ -33,20 +33,19 @@ func (s *Server) GetProviderSchema(ctx context.Context, _ *tfprotov6.GetProvider
 	resp.Diagnostics = s.answer(ctx, func() error {
 		resp.Provider = s.settings.Wire()
 		resp.ActionSchemas = map[string]*tfprotov6.ActionSchema{hook.ActionNameIn(s.provider): {Schema: hook.ActionSchema.Wire()}}
-		for name, r := range s.resources {
+		return errors.Join(s.startFailure(), s.eachResource(func(name string, r *resource) {
 			resp.ResourceSchemas[name] = r.schema.Wire()
-		}
-		for name, kind := range s.kinds {
-			resp.DataSourceSchemas[name] = kind.Lookup.Wire()
-			resp.EphemeralResourceSchemas[name] = kind.Lookup.Wire()
-		}
-		for name, kind := range s.plurals {
-			resp.DataSourceSchemas[name] = kind.Listing.Wire()
-			if len(kind.Identity) > 0 { // Terraform's rule: what is listed has an identity
-				resp.ListResourceSchemas[kind.TypeName()] = kind.Query.Wire()
+			if r.readable() {
+				lookup := r.kind.Lookup.Wire()
+				resp.DataSourceSchemas[name], resp.EphemeralResourceSchemas[name] = lookup, lookup
 			}
-		}
-		return s.startFailure()
+			if r.kind != nil && r.kind.List != nil {
+				resp.DataSourceSchemas[r.kind.PluralTypeName()] = r.kind.Listing.Wire()
+			}
+			if r.listable() {
+				resp.ListResourceSchemas[name] = r.kind.Query.Wire()
+			}
+		}))
 	})
 	return resp, nil
 }

@@ -87,3 +87,41 @@ func TestAPackedProviderHasItsOwnNamesAndVariables(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, []tfprotov6.ResourceMetadata{{TypeName: "acme-cloud_hook"}}, metadata.Resources)
 }
+
+func TestADeferredKindIsLoadedOnceWhenItIsUsed(t *testing.T) {
+	loads := map[string]int{}
+	var deferred []DeferredKind
+	for _, kind := range testKinds() {
+		d := Deferred(kind)
+		d.Load = func() (*items.Kind, error) {
+			loads[kind.Name]++
+			return kind, nil
+		}
+		deferred = append(deferred, d)
+	}
+	s := NewDeferred("test", items.Provider{}, deferred)
+	configure(t, s, "http://127.0.0.1:1")
+	for range 2 {
+		resp, err := s.ValidateResourceConfig(t.Context(), &tfprotov6.ValidateResourceConfigRequest{
+			TypeName: "custom_item", Config: wireOf(t, itemKind.Resource, `{"name": "a"}`),
+		})
+		require.NoError(t, err)
+		require.Empty(t, resp.Diagnostics)
+	}
+	assert.Equal(t, map[string]int{"item": 1}, loads)
+
+	got, err := s.GetProviderSchema(t.Context(), nil)
+	require.NoError(t, err)
+	want, err := New("test", testKinds()).GetProviderSchema(t.Context(), nil)
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+}
+
+func TestAKindThatCannotBeReadHasNoLookUp(t *testing.T) {
+	kind := items.NewKind(items.Definition{Name: "event", Path: "/events", Read: items.Operation{Skip: true}, List: &items.List{}})
+	resp, err := New("test", []*items.Kind{kind}).GetMetadata(t.Context(), nil)
+	require.NoError(t, err)
+	assert.Equal(t, []tfprotov6.DataSourceMetadata{{TypeName: "custom_events"}}, resp.DataSources)
+	assert.Empty(t, resp.EphemeralResources)
+	assert.Empty(t, resp.ListResources)
+}

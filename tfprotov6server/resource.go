@@ -46,7 +46,7 @@ func hookResource() *resource {
 // withResource is answer for an RPC about one type of resource.
 func (s *Server) withResource(ctx context.Context, typeName string, body func(*resource) error) []*tfprotov6.Diagnostic {
 	return s.answer(ctx, func() error {
-		r, err := named(s, s.resources, typeName)
+		r, err := s.resourceNamed(typeName)
 		if err != nil {
 			return err
 		}

@@ -8,8 +8,6 @@
 package tfprotov6server
 
 import (
-	"fmt"
-
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-custom/items"
@@ -23,9 +21,8 @@ type Server struct {
 	provider items.Provider
 	// settings is the schema of the provider block.
 	settings *schema.Schema
-	// kinds and plurals are by type name. resources has the kinds and the hook.
-	kinds, plurals map[string]*items.Kind
-	resources      map[string]*resource
+	// Both are by type name. resources has the kinds and the hook, and plurals the plural data sources.
+	resources, plurals map[string]func() (*resource, error)
 	// mistakes keep the provider from starting.
 	mistakes []string
 
@@ -49,32 +46,11 @@ func New(version string, kinds []*items.Kind, mistakes ...string) *Server {
 func NewFor(version string, provider items.Provider, mistakes ...string) *Server {
 	s := &Server{
 		version: version, provider: provider, settings: SettingsSchema(provider), mistakes: mistakes,
-		kinds: map[string]*items.Kind{}, plurals: map[string]*items.Kind{},
-		resources: map[string]*resource{hook.TypeNameIn(provider): hookResource()},
+		resources: map[string]func() (*resource, error){hook.TypeNameIn(provider): func() (*resource, error) { return hookResource(), nil }},
+		plurals:   map[string]func() (*resource, error){},
 	}
 	for _, kind := range provider.Kinds {
-		s.kinds[kind.TypeName()] = kind
-		s.resources[kind.TypeName()] = kindResource(kind)
-		if kind.List != nil {
-			s.plurals[kind.PluralTypeName()] = kind
-		}
+		s.add(Deferred(kind))
 	}
 	return s
-}
-
-// named finds a type. Terraform asks only for those in the schema, but it may have had the schema
-// from another process, and a kind file may have changed since.
-func named[T any](s *Server, types map[string]*T, name string) (*T, error) {
-	if found := types[name]; found != nil {
-		return found, nil
-	}
-	return nil, s.noSuchType(name)
-}
-
-func (s *Server) noSuchType(name string) error {
-	detail := "If a kind file declares it, check that file with `customctl check`, and that it is in the root module or in CUSTOM_KINDS."
-	if s.provider.Packed() {
-		detail = "Check its spelling, and that the version in required_providers is one that has it."
-	}
-	return &schema.Problem{Summary: fmt.Sprintf("The provider has no %q of this sort", name), Detail: detail}
 }

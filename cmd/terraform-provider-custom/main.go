@@ -8,14 +8,11 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
-	"terraform-provider-custom/cmd/internal/packed"
 	"terraform-provider-custom/items"
-	"terraform-provider-custom/items/kindfile"
 	"terraform-provider-custom/tfprotov6server"
 )
 
@@ -33,49 +30,33 @@ func main() {
 
 	pkg := ownPackage()
 	provider := items.Provider{Name: pkg.Name}
-	var options []tf6server.ServeOpt
-	if *debug {
-		options = append(options, tf6server.WithManagedDebug())
-	} else {
+	if !*debug {
 		tune(provider)
 		outliveTermination()
 	}
+	kinds := load(pkg)
 	// Without a host, the address suits both CLIs: each puts its own registry in front.
 	address := "local/" + provider.LocalName()
-	if err := tf6server.Serve(address, func() tfprotov6.ProviderServer { return newServer(pkg) }, options...); err != nil {
+	server := func() tfprotov6.ProviderServer { return newServer(cmp.Or(pkg.Version, version), kinds) }
+
+	var err error
+	switch {
+	case *debug:
+		err = tf6server.Serve(address, server, tf6server.WithManagedDebug())
+	case kinds.index != nil && os.Getenv(provider.Variable("TRACE")) == "": // a trace must see the calls for the schemas
+		serveIndexed(address, server, kinds.index)
+	default:
+		err = tf6server.Serve(address, server)
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-// ownPackage returns the zero value unless this program is that of a packed provider.
-func ownPackage() packed.Package {
-	// os.Executable would follow a link, and lose the name under which the program was started.
-	if program, err := exec.LookPath(os.Args[0]); err == nil {
-		if pkg, ok := packed.Find(program); ok {
-			return pkg
-		}
-	}
-	return packed.Package{}
-}
-
-func newServer(pkg packed.Package) tfprotov6.ProviderServer {
-	var files kindfile.Files
-	if pkg.Name == "" {
-		files = kindfile.Read(".", os.Getenv(kindfile.EnvKinds))
-	} else {
-		files = kindfile.ReadPaths(pkg.Dir)
-	}
-	provider, mistakes := files.Parse(pkg.Name)
-	if !provider.Packed() {
-		provider.Kinds = append(provider.Kinds, items.Item())
-	}
-	var texts []string
-	for _, mistake := range mistakes {
-		texts = append(texts, kindfile.Describe(mistake))
-	}
-	server, err := traced(provider, tfprotov6server.NewFor(cmp.Or(pkg.Version, version), provider, texts...))
+func newServer(version string, kinds loaded) tfprotov6.ProviderServer {
+	server, err := traced(kinds.provider, tfprotov6server.NewDeferred(version, kinds.provider, kinds.deferred, kinds.mistakes...))
 	if err != nil {
-		return tfprotov6server.NewFor(version, provider, err.Error())
+		return tfprotov6server.NewFor(version, kinds.provider, err.Error())
 	}
 	return server
 }

@@ -53,7 +53,7 @@ type block struct {
 	body *hclsyntax.Body
 	// name is the label, and title what messages call the block.
 	name, title string
-	start       hcl.Range
+	start, span hcl.Range
 	present     bool
 	// unclear holds what is misspelled or has a bad value. That is reported once, and the checks
 	// that would need it keep quiet.
@@ -65,7 +65,7 @@ type block struct {
 }
 
 func openBlock(r *report, source *hclsyntax.Block) *block {
-	b := &block{report: r, body: source.Body, title: "the " + source.Type + " block", start: source.TypeRange, present: true, unclear: map[string]bool{}}
+	b := &block{report: r, body: source.Body, title: "the " + source.Type + " block", start: source.TypeRange, span: source.Range(), present: true, unclear: map[string]bool{}}
 	switch {
 	case source.Type == "file":
 		b.title = "a kind file"

@@ -5,10 +5,12 @@
 package kindfile
 
 import (
+	"runtime"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-custom/items"
 )
@@ -36,34 +38,71 @@ func LoadPaths(paths ...string) ([]*items.Kind, hcl.Diagnostics) {
 // Parse returns the provider of that name which the files declare, or else every mistake in them.
 // The name is "" for local/custom.
 func (f Files) Parse(name string) (items.Provider, hcl.Diagnostics) {
-	r, provider := &report{mistakes: slices.Clone(f.Unreadable)}, items.Provider{Name: name}
-	var kinds []*kind
-	var apis []*block
-	for _, source := range f.Sources {
-		body := parse(r, source.Name, source.Text)
-		if body == nil {
-			continue
-		}
-		file := openBlock(r, &hclsyntax.Block{Type: "file", Body: body})
-		shared := decodeDefaults(file.only("defaults"))
-		for _, b := range file.blocks("kind") {
-			kinds = append(kinds, decodeKind(name, b, shared))
-		}
-		apis = append(apis, file.blocks("api")...)
-	}
-	provider.API = decodeAPI(apis)
-	return build(r, provider, kinds)
+	provider, _, mistakes := f.ParseWithOutline(name)
+	return provider, mistakes
 }
 
-// build makes the checks that need all kinds together, and then the kinds.
-func build(r *report, provider items.Provider, declared []*kind) (items.Provider, hcl.Diagnostics) {
-	checkTypeNames(declared)
-	checkReferences(declared)
-	if len(r.mistakes) > 0 {
-		return items.Provider{Name: provider.Name}, r.sorted()
+// ParseWithOutline is Parse that also says where each part stands.
+func (f Files) ParseWithOutline(name string) (items.Provider, Outline, hcl.Diagnostics) {
+	files := make([]decodedFile, len(f.Sources))
+	var work errgroup.Group
+	work.SetLimit(runtime.GOMAXPROCS(0))
+	for i, source := range f.Sources {
+		work.Go(func() error {
+			files[i] = decodeSource(name, i, source)
+			return nil
+		})
 	}
-	for _, k := range declared {
+	_ = work.Wait() // Mistakes are in the files' reports.
+
+	var outline Outline
+	var kinds []*kind
+	var apis []*block
+	for i, file := range files {
+		kinds, apis, outline.Kinds = append(kinds, file.kinds...), append(apis, file.apis...), append(outline.Kinds, file.excerpts...)
+		if len(file.apis) > 0 {
+			outline.API = new(excerptOf(i, file.apis[0]))
+		}
+	}
+	provider := items.Provider{Name: name, API: decodeAPI(apis)}
+	checkTypeNames(kinds)
+	checkReferences(kinds)
+
+	all := &report{mistakes: slices.Clone(f.Unreadable)}
+	for _, file := range files {
+		all.mistakes = append(all.mistakes, file.mistakes...)
+	}
+	if len(all.mistakes) > 0 {
+		return items.Provider{Name: name}, Outline{}, all.sorted()
+	}
+	for _, k := range kinds {
 		provider.Kinds = append(provider.Kinds, items.NewKind(k.Definition))
 	}
-	return provider, nil
+	return provider, outline, nil
+}
+
+// decodedFile is one file, before the checks that need all files. Those add to its report too.
+type decodedFile struct {
+	*report
+	kinds []*kind
+	// excerpts has one for each kind.
+	excerpts []Excerpt
+	apis     []*block
+}
+
+func decodeSource(provider string, index int, source Source) decodedFile {
+	decoded := decodedFile{report: &report{}}
+	body := parse(decoded.report, source.Name, source.Text)
+	if body == nil {
+		return decoded
+	}
+	file := openBlock(decoded.report, &hclsyntax.Block{Type: "file", Body: body})
+	defaultsBlock := file.only("defaults")
+	shared := decodeDefaults(defaultsBlock)
+	for _, b := range file.blocks("kind") {
+		decoded.excerpts = append(decoded.excerpts, excerptOf(index, defaultsBlock, b))
+		decoded.kinds = append(decoded.kinds, decodeKind(provider, b, shared))
+	}
+	decoded.apis = file.blocks("api")
+	return decoded
 }

@@ -1,8 +1,10 @@
 package kindfile
 
 import (
+	"bytes"
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -23,12 +25,17 @@ const (
 var plainLineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // readSource gives UTF-8 with plain line ends, so that a heredoc reads the same from any editor.
-func readSource(file io.Reader) ([]byte, error) {
-	source, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxBytes+1))
-	if len(source) > maxBytes {
-		return source, err
+// Every start of the plugin reads all files, so this copies no more than it must.
+func readSource(file fs.File) ([]byte, error) {
+	var source bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		source.Grow(int(min(max(info.Size(), 0), maxBytes)) + bytes.MinRead)
 	}
-	return []byte(plainLineEnds.Replace(string(source))), err
+	_, err := source.ReadFrom(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxBytes+1))
+	if source.Len() > maxBytes || !bytes.ContainsRune(source.Bytes(), '\r') {
+		return source.Bytes(), err
+	}
+	return []byte(plainLineEnds.Replace(source.String())), err
 }
 
 // parse returns nil for a file whose syntax is wrong: what the parser makes of the rest of such a

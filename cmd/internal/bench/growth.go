@@ -111,7 +111,7 @@ func (b *bench) endlessListing() error {
 		if err != nil {
 			return err
 		}
-		m, err := b.compare(1, step{use.name + ", until it is refused", func() (sample, error) { return module.runUntil("more than", "plan") }})
+		m, err := b.compare(1, step{use.name + ", until it is refused", func() (sample, error) { return module.runUntil("the provider's limit", "plan") }})
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,7 +21,8 @@ const (
 	declaredType = "custom_thing"
 )
 
-// declaredKind has the attributes of custom_item, so that one floor serves for both.
+// declaredKind has the attributes of custom_item, so that one floor serves for both, and an expression
+// in each place where a refresh has one.
 const declaredKind = `
 kind "thing" {
   path     = "/items"
@@ -28,6 +30,7 @@ kind "thing" {
   revision = "revision"
 
   read {
+    headers = { "X-Thing" = format("thing/%s", self.id) }
   }
   list {
     items        = "items"
@@ -37,7 +40,9 @@ kind "thing" {
     cursor_field = "next_cursor"
     limit_param  = "limit"
     limit        = 500
+    headers      = { "X-Page" = coalesce(cursor, "first") }
   }
+  gone { when = reply.state == "deleted" }
 
   attribute "name" {
     type     = string
@@ -46,10 +51,13 @@ kind "thing" {
   attribute "description" {
     type     = string
     optional = true
+    to_api   = base64encode(value)
+    from_api = base64decode(value)
   }
   attribute "tags" {
     type     = string
     optional = true
+    from_api = join(",", [for tag in split(",", value) : lower(tag)])
   }
   attribute "parent_id" {
     type               = string
@@ -143,9 +151,13 @@ func (b *bench) openFilled(p population) (*module, error) {
 	if err != nil {
 		return nil, err
 	}
+	stored := description
+	if p.resourceType == declaredType {
+		stored = base64.StdEncoding.EncodeToString([]byte(description))
+	}
 	var seed []map[string]any
 	for i := range p.objects {
-		seed = append(seed, map[string]any{"name": itemName(i), "description": description, "tags": tags})
+		seed = append(seed, map[string]any{"name": itemName(i), "description": stored, "tags": tags})
 	}
 	encoded, err := json.Marshal(seed)
 	if err = errors.Join(err, api.Seed(bytes.NewReader(encoded))); err != nil {

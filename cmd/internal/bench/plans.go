@@ -42,7 +42,7 @@ func (b *bench) plans() error {
 	m, err := b.compare(*rounds,
 		nothing.step(name+": the floor", 0, emptyPlan...),
 		item.step(name+" at 50 ms: `custom_item`", latency, emptyPlan...),
-		declared.step(name+" at 50 ms: a declared kind", latency, emptyPlan...))
+		declared.step(name+" at 50 ms: a kind with expressions", latency, emptyPlan...))
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func (b *bench) plans() error {
 		return err
 	}
 	b.target(name+" at 50 ms, `custom_item`: wall time over the floor's", 1.1, m[1].wall/m[0].wall)
-	b.target("The same for a declared kind", 1.1, m[2].wall/m[0].wall)
+	b.target("The same for a kind with expressions", 1.1, m[2].wall/m[0].wall)
 	b.target(name+": requests", 40, max(m[1].requests, m[2].requests))
 	b.target(name+": connections", 12, max(m[1].connections, m[2].connections))
 	b.target(name+": CPU over the twin's", 0.25, m[1].cpu/slow[0].cpu)

@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,6 +20,7 @@ import (
 
 	"golang.org/x/mod/sumdb/dirhash"
 
+	"terraform-provider-custom/cmd/internal/kindindex"
 	"terraform-provider-custom/cmd/internal/packed"
 	"terraform-provider-custom/items/kindfile"
 )
@@ -56,6 +58,27 @@ func renamed(sources []kindfile.Source) []kindfile.Source {
 	}
 	slices.SortFunc(all, byName)
 	return all
+}
+
+// contents returns what goes beside the plugin: the kind files and, if they are large, their index.
+// A plugin of another version than this program's ignores that.
+func contents(name string, sources []kindfile.Source, ownVersion string) (files, error) {
+	inPackage, all := kindfile.Files{Sources: renamed(sources)}, files{}
+	for _, source := range inPackage.Sources {
+		all[source.Name] = source.Text
+	}
+	if !kindindex.Worthwhile(inPackage) {
+		return all, nil
+	}
+	provider, outline, mistakes := inPackage.ParseWithOutline(name)
+	if len(mistakes) > 0 {
+		return nil, mistakes
+	}
+	err := os.Setenv("TF_LOG_SDK_PROTO", "OFF") // or the plugin library logs the calls that make the index
+	if err == nil {
+		all[kindindex.PackedName], err = kindindex.Encode(kindindex.Key(name, inPackage, ownVersion), provider, outline)
+	}
+	return all, err
 }
 
 // archive is the zip for one platform.

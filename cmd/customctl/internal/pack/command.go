@@ -91,7 +91,7 @@ func (o options) run(command *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if err := publish(o.out, r, provider, sources, plugins); err != nil {
+	if err := publish(o.out, r, provider, sources, plugins, ownVersion); err != nil {
 		return err
 	}
 	return say(command.OutOrStdout(), summary(o.out, r, provider, plugins)...)
@@ -156,10 +156,10 @@ func (o options) compare(command *cobra.Command, r release, provider items.Provi
 	return cmp.Or[error](say(command.ErrOrStderr(), append(lines, refusal)...), exit.Status(2))
 }
 
-func publish(out string, r release, provider items.Provider, sources []kindfile.Source, plugins []plugin) error {
-	beside := files{}
-	for _, source := range renamed(sources) {
-		beside[source.Name] = source.Text
+func publish(out string, r release, provider items.Provider, sources []kindfile.Source, plugins []plugin, ownVersion string) error {
+	beside, err := contents(r.name(), sources, ownVersion)
+	if err != nil {
+		return err
 	}
 	archives, badArchive := buildArchives(r, plugins, beside)
 	pages, badPages := refdocs.Packed(provider, r.source.String(), r.version)

@@ -47,7 +47,7 @@ func acme(t *testing.T, version string) release {
 
 func packInto(t *testing.T, out, version, kinds string, plugins ...plugin) error {
 	sources, provider := parse(t, kinds)
-	return publish(out, acme(t, version), provider, sources, plugins)
+	return publish(out, acme(t, version), provider, sources, plugins, "0.1.0")
 }
 
 // tree returns every file's content, and "" for every folder.
