@@ -33,6 +33,8 @@ type packedPage struct {
 	Page
 	Provider                       items.Provider
 	Example, Import, ImportCommand string
+	// Habits tells where a resource does not do what a resource usually does.
+	Habits string
 }
 
 // Packed returns the text of each page of a packed provider, by its path below docs/.
@@ -51,6 +53,9 @@ func Packed(p items.Provider, source, version string) (map[string]string, error)
 		folder, _ := path.Split(page.File)
 		folder = cmp.Or(strings.TrimSuffix(folder, "/"), "index")
 		filled := packedPage{Page: page, Provider: p, Example: Terraform(newExample(p, kinds).of(folder, page, source, version))}
+		if page.kind != nil {
+			filled.Habits = habits(page.kind)
+		}
 		if ids := importIDs(page.kind); len(ids) > 0 {
 			filled.Import = Terraform(fmt.Sprintf("import {\n  to = %s.example\n  id = %q\n}", page.typeName, ids[0]))
 			filled.ImportCommand = fmt.Sprintf("terraform import %s.example %s", page.typeName, ids[0])
@@ -62,4 +67,20 @@ func Packed(p items.Provider, source, version string) (map[string]string, error)
 		texts[page.File] = text.String()
 	}
 	return texts, nil
+}
+
+func habits(kind *items.Kind) string {
+	var all []string
+	if kind.AlwaysExists {
+		all = append(all, "It always exists at the API, so a create changes what is there and needs no import.")
+	}
+	if kind.Read.Skip {
+		all = append(all, "The API cannot read it, so no plan shows drift.")
+	}
+	if kind.Delete.Skip {
+		all = append(all, "A destroy only removes it from the state.")
+	} else if kind.AlwaysExists {
+		all = append(all, "A destroy resets it.")
+	}
+	return strings.Join(all, " ")
 }

@@ -60,6 +60,8 @@ func TestChangesOfAKind(t *testing.T) {
 		{nested("list", ""), nested("list", required), "acme_p.a.a is new and required"},
 		{nested("list", ""), nested("set", ""), "acme_p.a changes its type from list(object) to set(object)"},
 		{optional, attribute("type = string;optional = true;readable = false"), "data.acme_p.a is gone"},
+		{optional, optional + "update { skip = true }", "acme_p.a starts to force replacement; acme_p is now replaced by every change"},
+		{"", "read { skip = true }", "data.acme_p is gone, and so is the resource's import"},
 		{"list {}", "", "data.acme_ps is gone"},
 		{"list {}", `plural = "all";list {}`, "data.acme_ps is gone"},
 		{required + "list {}", required + `list { path = "/{a}/p" }`, "data.acme_ps.a is new and required"},
@@ -68,7 +70,9 @@ func TestChangesOfAKind(t *testing.T) {
 	} {
 		assert.Equal(t, c.want, breaksBetween(t, c.before, c.after), "from %s to %s", c.before, c.after)
 	}
+	_, located := parse(t, team+"\n"+`api { url = "https://api.example.com" }`)
 	_, both := parse(t, project+"\n"+team)
 	_, one := parse(t, team)
 	assert.Equal(t, []string{"acme_project is gone"}, breaks(both, one))
+	assert.Equal(t, []string{"api_url has no default any more"}, breaks(located, one))
 }
