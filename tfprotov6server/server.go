@@ -46,9 +46,10 @@ func New(version string, kinds []*items.Kind, mistakes ...string) *Server {
 func NewFor(version string, provider items.Provider, mistakes ...string) *Server {
 	s := &Server{
 		version: version, provider: provider, settings: SettingsSchema(provider), mistakes: mistakes,
-		resources: map[string]func() (*resource, error){hook.TypeNameIn(provider): func() (*resource, error) { return hookResource(), nil }},
-		plurals:   map[string]func() (*resource, error){},
+		resources: map[string]func() (*resource, error){}, plurals: map[string]func() (*resource, error){},
 	}
+	hooks := hookResource()
+	s.resources[hook.TypeNameIn(provider)] = func() (*resource, error) { return hooks, nil } //nolint:unparam // a kind's can fail
 	for _, kind := range provider.Kinds {
 		s.add(Deferred(kind))
 	}
