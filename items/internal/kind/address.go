@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"golang.org/x/text/unicode/norm"
@@ -93,6 +94,26 @@ func (k *Kind) Identifies(address Address) bool {
 func (k *Kind) mayBeEmpty(name string) bool {
 	return len(k.Identity) > 1 && name != k.Unique && !slices.Contains(k.inPaths, name) && !k.Resource.Attribute(name).Computed
 }
+
+// Key is the same for two addresses of one object, such as ours and that of its entry in a list.
+// Parts that to_api makes alike are the same, and so are normalized ones that differ only by FoldName.
+func (k *Kind) Key(address Address) string {
+	parts := address.Only(k.Identity)
+	for name, text := range parts {
+		a := k.Resource.Attribute(name)
+		if sent, err := a.TextOut(text); err == nil && !slices.Contains(k.inPaths, name) { // a path takes the text as it is
+			text = sent
+		}
+		if a.Normalized {
+			text = FoldName(text)
+		}
+		parts[name] = text
+	}
+	return k.ImportID(parts)
+}
+
+// FoldName is the best guess at how an API rewrites a name: it changes the case, and trims spaces.
+func FoldName(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
 
 // IdentityOf returns the identity in a state, or nil if the object's create has an unknown outcome.
 func (k *Kind) IdentityOf(state tftypes.Value) Address {

@@ -13,8 +13,8 @@ import (
 )
 
 // Nearly every lost or doubled object has one cause: "not there" is concluded from one weak sign, and
-// Terraform then forgets the object or makes another. So locate alone draws that conclusion, for
-// reads, writes, look-ups and lists.
+// Terraform then forgets the object or makes another. So locate draws that conclusion, for reads,
+// writes, look-ups and lists. Only unlisted.go draws it too, for many entries from the same evidence.
 
 const (
 	// replicaLag is how long an API that has shown an object may still deny it, on another replica.
@@ -94,7 +94,7 @@ func (c *Collection) locateAt(ctx context.Context, address kind.Address, d doubt
 
 // locateStored is locate for an object in the state, whose private data says what to doubt.
 func (c *Collection) locateStored(ctx context.Context, object kind.Object, d doubts) (*store.Remote, error) {
-	d.until = c.youngUntil(object.Private)
+	d.until = c.youngUntil(object.Private, time.Now())
 	switch object.Private.Unconfirmed {
 	case "":
 	case kind.NeverRead:
@@ -131,19 +131,20 @@ func (c *Collection) patience() time.Duration {
 	return firstSight
 }
 
-// youngUntil is the time up to which the API may not have heard of the object everywhere.
-func (c *Collection) youngUntil(private kind.Private) time.Time {
+// youngUntil is the time up to which the API may not have heard of the object everywhere, if it
+// was first asked at that time.
+func (c *Collection) youngUntil(private kind.Private, asked time.Time) time.Time {
 	lag := c.kind.Lag
 	if private.Unconfirmed != "" {
 		lag = c.patience()
 	}
 	if ageIsUnknown(private) {
-		return time.Now().Add(lag)
+		return asked.Add(lag)
 	}
 	// Created is rounded down, and may come from a clock that runs ahead of ours.
 	age := max(time.Since(time.Unix(private.Created+1, 0)), 0)
 	if age < youth {
-		return time.Now().Add(max(lag-age, replicaLag))
+		return later(time.Now().Add(lag-age), asked.Add(replicaLag))
 	}
 	return time.Now().Add(lag - age)
 }
@@ -194,9 +195,9 @@ func (c *Collection) isListed(ctx context.Context, address kind.Address) (listed
 		return false, nil, store.ErrNoList
 	}
 	const few = 3
-	id := c.kind.ImportID(address)
+	key := c.kind.Key(address)
 	matches, err := c.findEntries(ctx, store.Query{Scope: address, Optional: true}, func(entry store.Entry) bool {
-		isOurs := c.kind.ImportID(entry.Address) == id
+		isOurs := c.kind.Key(entry.Address) == key
 		if !isOurs && len(others) < few {
 			others = append(others, entry.Address)
 		}

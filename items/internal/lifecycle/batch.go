@@ -15,7 +15,7 @@ import (
 //
 // A page only ever confirms: it answers a read if its entry agrees with the prior state. Drift and
 // absence take a single read, because a list can lag behind its objects. Where the list is the only
-// read, it is fetched whole at once, and answers for drift too.
+// read, it is fetched whole at once, and answers for drift too. Its absences are in unlisted.go.
 
 const (
 	// readsBeforePages is how many reads a collection gets before it is listed at all.
@@ -29,7 +29,7 @@ const (
 // pageCache holds the pages of one list that this run has fetched.
 type pageCache struct {
 	walk store.Pages
-	// unread has the entries that no read has asked for yet, by import id.
+	// unread has the entries that no read has asked for yet, by their Key.
 	unread              map[string]store.Entry
 	hits, misses, pages int
 }
@@ -45,7 +45,10 @@ func (c *Collection) refreshFromPages(ctx context.Context, prior kind.Object) (_
 		return prior, false, nil
 	}
 	entry, listed, err := c.takeEntry(ctx, address)
-	if !listed {
+	if !listed && err == nil && k.ReadFromList {
+		gone, err := c.isUnlisted(ctx, prior)
+		return c.gone().Object, gone, err
+	} else if !listed {
 		return prior, false, err
 	}
 	found, err := c.decode(entry)
@@ -59,14 +62,14 @@ func (c *Collection) refreshFromPages(ctx context.Context, prior kind.Object) (_
 // takeEntry fetches at most one page for a read, so pages at most double the requests. Other reads
 // wait meanwhile, since that page may answer them too.
 func (c *Collection) takeEntry(ctx context.Context, address kind.Address) (_ store.Entry, listed bool, _ error) {
-	query, id := c.listOf(address), c.kind.ImportID(address)
+	query, key := c.listOf(address), c.kind.Key(address)
 	query.NoRetry = !c.kind.ReadFromList
 	defer c.own.lock("pages " + c.listKey(address))()
 	cache := c.pages.obtain(c.listKey(address), func() *pageCache {
 		return &pageCache{walk: c.store.List(query), unread: map[string]store.Entry{}}
 	})
 
-	_, listed = cache.unread[id]
+	_, listed = cache.unread[key]
 	earned := cache.misses >= readsBeforePages && cache.pages < freePages+cache.hits+cache.misses/missesPerPage
 	switch {
 	case listed || cache.walk.Done():
@@ -83,10 +86,10 @@ func (c *Collection) takeEntry(ctx context.Context, address kind.Address) (_ sto
 		}
 	}
 
-	entry, listed := cache.unread[id]
+	entry, listed := cache.unread[key]
 	if listed {
 		cache.hits++
-		delete(cache.unread, id)
+		delete(cache.unread, key)
 	} else {
 		cache.misses++
 	}
@@ -106,6 +109,6 @@ func (c *Collection) addPage(ctx context.Context, cache *pageCache) error {
 
 func (c *Collection) addEntries(cache *pageCache, entries []store.Entry) {
 	for _, entry := range entries {
-		cache.unread[c.kind.ImportID(entry.Address)] = entry
+		cache.unread[c.kind.Key(entry.Address)] = entry
 	}
 }

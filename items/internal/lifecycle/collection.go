@@ -25,11 +25,12 @@ type Collection struct {
 	// or object at the same time.
 	shared *Locks
 	own    Locks
-	// writes has what this run did to an object, by import id.
+	// writes has what this run did to an object, by its Key.
 	writes table[writeKind]
-	// names and pages are by list.
-	names table[*nameIndex]
-	pages table[*pageCache]
+	// names, pages and secondLooks are by list.
+	names       table[*nameIndex]
+	pages       table[*pageCache]
+	secondLooks table[*secondLook]
 
 	// addressWorks says that a read has found an object, so the kind's address is right.
 	addressWorks atomic.Bool
@@ -57,11 +58,11 @@ const (
 )
 
 func (c *Collection) recordWrite(address kind.Address, what writeKind) {
-	c.writes.update(c.kind.ImportID(address), func(before writeKind) writeKind { return max(before, what) })
+	c.writes.update(c.kind.Key(address), func(before writeKind) writeKind { return max(before, what) })
 }
 
 func (c *Collection) writeTo(address kind.Address) writeKind {
-	return c.writes.get(c.kind.ImportID(address))
+	return c.writes.get(c.kind.Key(address))
 }
 
 // lockWrites takes the locks that the kind declares for these versions of an object.
@@ -70,7 +71,7 @@ func (c *Collection) lockWrites(versions ...tftypes.Value) (unlock func()) {
 }
 
 func (c *Collection) lockObject(address kind.Address) (unlock func()) {
-	return c.own.lock("object " + c.kind.ImportID(address))
+	return c.own.lock("object " + c.kind.Key(address))
 }
 
 // settle is the result of a write that the API has carried out.

@@ -66,8 +66,8 @@ func (c *Collection) lockName(planned tftypes.Value) (unlock func()) {
 	if name := c.kind.NameIn(planned); name != "" {
 		return c.own.lock(fmt.Sprintf("name %q %q", c.nameKey(name), address.Only(c.kind.Create.Path.Placeholders())))
 	}
-	if id := c.kind.ID(address); id != "" {
-		return c.own.lock("address " + id)
+	if c.kind.ID(address) != "" {
+		return c.own.lock("address " + c.kind.Key(address))
 	}
 	return func() {}
 }

@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -85,8 +86,8 @@ func (c *Collection) findEntries(ctx context.Context, query store.Query, wanted 
 // readFromList is the read of a kind whose API has only the list.
 func (c *Collection) readFromList(ctx context.Context, held tftypes.Value) (*store.Remote, error) {
 	address := c.kind.AddressOf(held)
-	id := c.kind.ImportID(address)
-	matches, err := c.findEntries(ctx, c.listOf(address), func(entry store.Entry) bool { return c.kind.ImportID(entry.Address) == id })
+	key := c.kind.Key(address)
+	matches, err := c.findEntries(ctx, c.listOf(address), func(entry store.Entry) bool { return c.kind.Key(entry.Address) == key })
 	if err != nil {
 		return nil, err
 	}
@@ -104,10 +105,14 @@ func (c *Collection) decode(entry store.Entry) (*store.Remote, error) {
 
 // complete returns a listed object as a read would give it, or nil if it has gone since.
 func (c *Collection) complete(ctx context.Context, entry store.Entry) (*store.Remote, error) {
-	if c.kind.List.Whole {
-		return c.decode(entry)
+	if !c.kind.List.Whole {
+		return c.locateListed(ctx, entry.Address, false)
 	}
-	return c.locateListed(ctx, entry.Address, false)
+	found, err := c.decode(entry)
+	if err != nil {
+		return nil, fmt.Errorf("the entry %q: %w", c.kind.ImportID(entry.Address), err)
+	}
+	return found, nil
 }
 
 // listOf selects the whole list that would hold the object.

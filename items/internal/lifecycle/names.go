@@ -81,11 +81,10 @@ func (c *Collection) onlyMatch(name string, matches []*store.Remote) (*store.Rem
 	}
 }
 
-// nameKey is the form in which names are compared. If the API rewrites them, case and spaces are
-// the best guess at how.
+// nameKey is the form in which names are compared.
 func (c *Collection) nameKey(name string) string {
 	if name = norm.NFC.String(name); c.kind.Resource.Attribute(c.kind.Unique).Normalized {
-		return strings.ToLower(strings.TrimSpace(name))
+		return kind.FoldName(name)
 	}
 	return name
 }

@@ -17,7 +17,7 @@ import (
 // warning is of an object with that name that is not ours.
 func (c *Collection) findPending(ctx context.Context, prior kind.Object) (_ *store.Remote, warning *schema.Problem, _ error) {
 	defer c.lockName(prior.State)() // a create of this run may be making an object of that name
-	found, err := c.findUntil(ctx, prior.State, later(time.Now().Add(replicaLag), c.youngUntil(prior.Private)))
+	found, err := c.findUntil(ctx, prior.State, later(time.Now().Add(replicaLag), c.youngUntil(prior.Private, time.Now())))
 	mayAppear := time.Unix(prior.Private.MayAppearUntil, 0)
 
 	unsettled := &schema.Problem{Summary: fmt.Sprintf("It is not known whether this %s exists", c.kind.Name)}

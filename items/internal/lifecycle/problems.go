@@ -96,8 +96,8 @@ func (c *Collection) foundAfterAll(state tftypes.Value) *schema.Problem {
 func (c *Collection) addressAdvice() string {
 	const lag = "If the API is only slow to show a new object, set read { lag }."
 	if c.kind.ReadFromList {
-		return fmt.Sprintf("Check the kind's list block, and that its entries have the %s of object_path or identity as it was sent. %s",
-			strings.Join(c.kind.Identity, " and "), lag)
+		return fmt.Sprintf("Check the kind's list block, and that its entries have the identity (%s) as it was sent. "+
+			"If the API changes the case of a part, give that attribute normalized = true. %s", strings.Join(c.kind.Identity, ", "), lag)
 	}
 	return fmt.Sprintf("Check the kind's object_path, which is %s, with its id_field and its read block. %s", c.kind.ObjectPath, lag)
 }

@@ -122,7 +122,7 @@ func (e *entries) editParent(ctx context.Context, name string, address kind.Addr
 	}
 	at := slices.IndexFunc(array, func(document any) bool {
 		entry, err := e.entry(document, scope)
-		return err == nil && k.Identifies(address) && k.ImportID(entry.Address) == k.ImportID(address) && !e.isSoftDeleted(http.StatusOK, entry.Fields)
+		return err == nil && k.Identifies(address) && k.Key(entry.Address) == k.Key(address) && !e.isSoftDeleted(http.StatusOK, entry.Fields)
 	})
 	if array, err = edit(slices.Clone(array), at); err != nil {
 		return apiclient.Request{}, "", err
