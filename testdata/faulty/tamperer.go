@@ -17,6 +17,8 @@ type server interface {
 // tamperer makes the mistakes that the framework would catch or mend, by altering its responses.
 type tamperer struct{ server }
 
+var _ server = tamperer{}
+
 var thingType = thingSchema().Type().TerraformType(context.Background())
 
 func must[T any](value T, err error) T {

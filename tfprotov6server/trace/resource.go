@@ -62,7 +62,7 @@ func (l *line) planResourceChange(req *tfprotov6.PlanResourceChangeRequest, resp
 		paths = append(paths, steps(resource, path))
 		l.Response[requiresReplace] = paths
 	}
-	l.response.flag("legacy_type_system", resp.UnsafeToUseLegacyTypeSystem)
+	l.response.flag("legacy_type_system", resp.UnsafeToUseLegacyTypeSystem) //nolint:staticcheck // Deprecated to set, not to read.
 	l.diagnose(resource, resp.Diagnostics)
 }
 
@@ -77,7 +77,7 @@ func (l *line) applyResourceChange(req *tfprotov6.ApplyResourceChangeRequest, re
 	l.response.value("new_state", resource, resp.NewState)
 	l.response.identity("new_identity", req.TypeName, resp.NewIdentity)
 	l.response.private("private", resp.Private)
-	l.response.flag("legacy_type_system", resp.UnsafeToUseLegacyTypeSystem)
+	l.response.flag("legacy_type_system", resp.UnsafeToUseLegacyTypeSystem) //nolint:staticcheck // Deprecated to set, not to read.
 	l.diagnose(resource, resp.Diagnostics)
 }
 

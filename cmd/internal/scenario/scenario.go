@@ -48,7 +48,13 @@ type scriptKey struct{}
 func Run(t *testing.T, cli tfcli.CLI, dir string) {
 	build, err := tfcli.Built()
 	require.NoError(t, err)
-	testscript.Run(t, params(build, cli, dir))
+	p := params(build, cli, dir)
+	prepare := p.Setup
+	p.Setup = func(env *testscript.Env) error {
+		defer checkRules(t, env, build)
+		return prepare(env)
+	}
+	testscript.Run(t, p)
 }
 
 func params(build *tfcli.Build, cli tfcli.CLI, dir string) testscript.Params {

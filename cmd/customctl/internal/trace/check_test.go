@@ -37,7 +37,7 @@ func withSchema() *script {
 func (s *script) secrets(run, digests string) {
 	text := strings.TrimSuffix(s.String(), "}\n")
 	s.Reset()
-	fmt.Fprintf(s, `%s,"run":%q,"secrets":{%s}}`+"\n", text, run, shorthand.Replace(digests))
+	fmt.Fprintf(&s.Builder, `%s,"run":%q,"secrets":{%s}}`+"\n", text, run, shorthand.Replace(digests))
 }
 
 func (s *script) planned(process, prior, config, planned string) {
@@ -177,6 +177,9 @@ func TestDriftIsNoReturningDiff(t *testing.T) {
 	assert.Equal(t, "name returning-diff", rounds("name", `null`, `""`).findings(t))
 	assert.Empty(t, rounds("password", `S`, `S2`).findings(t))
 	assert.Equal(t, "password returning-diff", rounds("password", `S`, `S2`, `S2`).findings(t))
+
+	warned := strings.Replace(rounds("name", `"a"`, `"A"`).String(), `"rpc":"ApplyResourceChange"`, `"diagnostics":[{"severity":"warning","path":["name"]}],"rpc":"ApplyResourceChange"`, 1)
+	assert.Contains(t, tell(t, warned, "-", "--check"), "Note: t: name changes", "the provider has said so itself")
 
 	s := rounds("password", `S`)
 	for i := range 3 {

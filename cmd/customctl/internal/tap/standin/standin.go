@@ -104,22 +104,25 @@ func serve() error {
 	if err != nil {
 		return err
 	}
-	go func() { // A Terraform that is killed stops no plugin.
-		for os.Getppid() == terraform {
-			time.Sleep(200 * time.Millisecond)
-		}
-		provider.stop()
-		os.Exit(1)
-	}()
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: handshake, VersionedPlugins: map[int]plugin.PluginSet{protocol: connectionOnly}, Logger: silent(),
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
-			return grpc.NewServer(append(options, grpc.UnknownServiceHandler(p.handle), grpc.MaxRecvMsgSize(math.MaxInt32),
+			server := grpc.NewServer(append(options, grpc.UnknownServiceHandler(p.handle), grpc.MaxRecvMsgSize(math.MaxInt32),
 				grpc.InitialWindowSize(window), grpc.InitialConnWindowSize(window), grpc.NumStreamWorkers(16))...)
+			go stopAfter(terraform, server)
+			return server
 		},
 	})
 	p.underWay.Lock() // An abandoned call still gets its line.
 	return nil
+}
+
+// stopAfter is for a Terraform that is killed, and so stops no plugin.
+func stopAfter(parent int, server *grpc.Server) {
+	for os.Getppid() == parent {
+		time.Sleep(200 * time.Millisecond)
+	}
+	server.Stop()
 }
 
 func silent() hclog.Logger { return hclog.New(&hclog.LoggerOptions{Level: hclog.Off}) }

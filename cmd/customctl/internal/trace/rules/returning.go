@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"terraform-provider-custom/cmd/customctl/internal/trace/story"
+	"terraform-provider-custom/tfprotov6server/trace/record"
 )
 
 // history is what earlier calls did to an object.
@@ -39,7 +40,7 @@ func (k *checker) applied(step *story.Step) {
 // returningDiff looks at a plan of a configuration that was applied. A change in it may be the
 // provider's fault, or undo drift, or follow from another provider block. So it counts at once only if
 //
-//   - a read has merely respelled the value, or
+//   - a read has merely respelled the value, and the apply had not warned that the API does so, or
 //   - nothing has drifted, and the plan asks for what the applied plan already did.
 //
 // Any other counts when it is back after one more apply.
@@ -64,7 +65,7 @@ func (c *call) returningDiff() {
 	past.returned = map[string]uint64{}
 	onlyRespelled := map[any]bool{} // by the first step of a path
 	for name, now := range c.value("prior_state").members {
-		onlyRespelled[name] = drifted.Touches(name) && respelled(applied.value("new_state").member(name), now)
+		onlyRespelled[name] = drifted.Touches(name) && !applied.warnsOf(name) && respelled(applied.value("new_state").member(name), now)
 	}
 	undoesDrift := slices.ContainsFunc(changes, func(d difference) bool { return drifted.Touches(d.path.String()) })
 	for _, change := range changes {
@@ -90,6 +91,10 @@ func (c *call) returningDiff() {
 }
 
 func turnsUnknown(d difference) bool { return d.now != nil && d.now.kind == kindUnknown }
+
+func (c *call) warnsOf(attribute string) bool {
+	return slices.ContainsFunc(c.Diagnostics, func(d record.Diagnostic) bool { return len(d.Path) > 0 && d.Path[0] == any(attribute) })
+}
 
 // causes leaves out the values that turn unknown only because something else changes.
 func causes(changes []difference) []difference {
