@@ -13,6 +13,7 @@ import (
 func init() {
 	commands["tf"] = (*script).tf
 	commands["interrupt"] = (*script).interrupt
+	commands["terminate"] = (*script).terminate
 	commands["finish"] = (*script).finish
 }
 
@@ -70,6 +71,12 @@ func (s *script) finish(neg bool, args []string) {
 func (s *script) interrupt(neg bool, args []string) {
 	s.usage(!neg && len(args) == 0 && s.background != nil, `interrupt, after "tf ARGS &"`)
 	s.Check(s.background.Signal(syscall.SIGINT))
+}
+
+// terminate is the way in which a CI runner cancels a job.
+func (s *script) terminate(neg bool, args []string) {
+	s.usage(!neg && len(args) == 0 && s.background != nil, `terminate, after "tf ARGS &"`)
+	s.Check(s.background.Signal(syscall.SIGTERM))
 }
 
 // abandon ends a command that a failed script has left running.
