@@ -183,6 +183,9 @@ const (
 	PrefixSuffix = "_prefix"        // after the name of the Unique attribute
 	// AttrItems holds the objects in the plural data source, beside the list path's placeholders.
 	AttrItems = "items"
+	// With AttrOmitSecrets the objects are in AttrPublicItems instead, without their sensitive attributes.
+	AttrOmitSecrets = "omit_secrets"
+	AttrPublicItems = "public_items"
 	// PlaceholderTask is the placeholder of Wait.Path that is no attribute.
 	PlaceholderTask = "task"
 )

@@ -24,8 +24,6 @@ type Kind struct {
 	// Identity names the parts of an object's identity.
 	Identity []string
 
-	// entry is the schema of one of Listing's objects.
-	entry *schema.Schema
 	// inPaths has the placeholders of all the kind's paths, and listScope those of the list's.
 	inPaths, listScope []string
 }
@@ -41,7 +39,6 @@ func New(d Definition) *Kind {
 	k.Resource = schema.New(k.Description, k.resourceAttributes()...)
 	k.Lookup = k.lookupSchema()
 	if k.List != nil {
-		k.entry = schema.New("", k.reported(true)...)
 		k.Query, k.Listing = k.listSchemas()
 	}
 	return k
@@ -53,8 +50,14 @@ func (k *Kind) TypeName() string { return cmp.Or(k.Provider, DefaultProvider) + 
 // PluralTypeName is the name of the plural data source.
 func (k *Kind) PluralTypeName() string { return cmp.Or(k.Provider, DefaultProvider) + "_" + k.Plural }
 
-// Entry is the schema of one object in the plural data source.
-func (k *Kind) Entry() *schema.Schema { return k.entry }
+// ListedIn returns the attribute in which the plural data source gives its objects, and the schema of one.
+func (k *Kind) ListedIn(config tftypes.Value) (name string, entry *schema.Schema) {
+	name = AttrItems
+	if k.Listing.Attribute(AttrPublicItems) != nil && schema.True(schema.Get(config, AttrOmitSecrets)) {
+		name = AttrPublicItems
+	}
+	return name, schema.New("", k.Listing.Attribute(name).Attributes...)
+}
 
 // ListScope names the attributes that select a list: the placeholders of its path.
 func (k *Kind) ListScope() []string { return k.listScope }

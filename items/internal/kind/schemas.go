@@ -126,7 +126,33 @@ func (k *Kind) listSchemas() (query, listing *schema.Schema) {
 		Description: "The objects, in the API's order.",
 	}
 	description := fmt.Sprintf("Lists every %s.", k.Name)
-	return schema.New(description, scope...), schema.New(description, append(scope, objects)...)
+	query, all := schema.New(description, scope...), append(scope, objects)
+	// Terraform marks a sensitive attribute in every element of a list, even where it is null, at a cost
+	// that grows with the square of their number. Only a list of another type escapes that.
+	if slices.ContainsFunc(objects.Attributes, hasSecret) && !slices.Contains(k.listScope, AttrOmitSecrets) && !slices.Contains(k.listScope, AttrPublicItems) {
+		all = append(all, &schema.Attribute{
+			Name: AttrOmitSecrets, Type: tftypes.Bool, Optional: true,
+			Description: fmt.Sprintf("Give the objects in `%s`, and leave `%s` null. Terraform is much quicker with a long list then, and no secret enters the state.", AttrPublicItems, AttrItems),
+		}, &schema.Attribute{
+			Name: AttrPublicItems, Nesting: schema.List, Attributes: withoutSecrets(objects.Attributes), Computed: true,
+			Description: fmt.Sprintf("With `%s`: the objects, without their sensitive attributes.", AttrOmitSecrets),
+		})
+	}
+	return query, schema.New(description, all...)
+}
+
+func hasSecret(a *schema.Attribute) bool {
+	return a.Sensitive || slices.ContainsFunc(a.Attributes, hasSecret)
+}
+
+func withoutSecrets(attributes []*schema.Attribute) (public []*schema.Attribute) {
+	for _, declared := range attributes {
+		a := *declared
+		if a.Attributes = withoutSecrets(a.Attributes); !a.Sensitive && (a.Nesting == "" || len(a.Attributes) > 0) {
+			public = append(public, &a)
+		}
+	}
+	return public
 }
 
 // selectors are the ways to say which object a look-up means. Each is a list of attributes.

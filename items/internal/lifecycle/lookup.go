@@ -111,18 +111,19 @@ func (c *Collection) ListAll(ctx context.Context, config tftypes.Value) (tftypes
 		return config, c.cannotList(err)
 	}
 	objects := []tftypes.Value{}
+	attribute, entrySchema := k.ListedIn(config)
 	for _, entry := range entries {
 		found, err := c.complete(ctx, entry)
 		if found != nil && err == nil {
 			var object tftypes.Value
-			object, err = c.report(k.Entry(), found)
+			object, err = c.report(entrySchema, found)
 			objects = append(objects, object)
 		}
 		if err != nil {
 			return config, c.cannotList(err)
 		}
 	}
-	return schema.With(config, kind.AttrItems, tftypes.NewValue(tftypes.List{ElementType: k.Entry().Type()}, objects)), nil
+	return schema.With(config, attribute, tftypes.NewValue(tftypes.List{ElementType: entrySchema.Type()}, objects)), nil
 }
 
 func (c *Collection) cannotList(err error) error {
