@@ -12,6 +12,7 @@ import (
 	"terraform-provider-custom/cmd/customctl/internal/check"
 	"terraform-provider-custom/cmd/customctl/internal/exit"
 	"terraform-provider-custom/cmd/customctl/internal/pack"
+	"terraform-provider-custom/cmd/customctl/internal/rename"
 	"terraform-provider-custom/cmd/customctl/internal/review"
 	"terraform-provider-custom/cmd/customctl/internal/serve"
 	"terraform-provider-custom/cmd/customctl/internal/tap"
@@ -47,6 +48,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(serve.Command(), serve.RunCommand())
 	root.AddCommand(check.Command())
 	root.AddCommand(pack.Command())
+	root.AddCommand(rename.Command())
 	root.AddCommand(review.Command())
 	root.AddCommand(tap.Command(), trace.Command())
 	root.SetFlagErrorFunc(explainFlag)
