@@ -155,7 +155,7 @@ func (b *bench) terraformsOwn() error {
 	for _, use := range []struct {
 		entries   int
 		arguments string
-	}{{300, ""}, {3000, ""}} {
+	}{{300, ""}, {3000, ""}, {3000, "omit_secrets = true"}} {
 		api := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { writePage(w, 0, use.entries, "") })
 		m, err := b.openModule(ours, api, map[string]string{"key.kinds.hcl": keyKind, "main.tf": `data "custom_keys" "all" {` + use.arguments + `}`})
 		if err != nil {
