@@ -50,7 +50,7 @@ must_fail() {
 for cli; do
 	label=$("$cli" version | sed -n '1s/ v/-/p' | tr '[:upper:]' '[:lower:]')
 
-	for name in renames secrets markup; do
+	for name in renames secrets markup modules chains; do
 		start "$name"
 		edit
 		plan plan

@@ -51,7 +51,7 @@ func reportOf(t *testing.T, args ...string) findings.Report {
 	require.Empty(t, got.errors)
 	var report findings.Report
 	require.NoError(t, json.Unmarshal([]byte(got.output), &report))
-	require.Equal(t, report.Blocked > 0, got.status == 2)
+	require.Equal(t, !report.Passes(), got.status == 2)
 	return report
 }
 
@@ -154,7 +154,7 @@ func TestPartialPlansWarn(t *testing.T) {
 func TestUsageErrorsExitWithOne(t *testing.T) {
 	plan := read(t, "simple/destroy.terraform-1.15.5.json")
 	assertRefused(t, run(plan), "takes one plan")
-	assertRefused(t, run(plan, "-", "-"), "takes one plan")
+	assertRefused(t, run(plan, "-", "-"), "named twice")
 	assertRefused(t, run(plan, "-", "--bogus"), "unknown flag")
 	assertRefused(t, run(plan, "-", "--format=yaml"), "must be text, markdown or json")
 	assertRefused(t, run(plan, "-", "--allow="), "empty pattern")
@@ -200,7 +200,7 @@ func TestAllow(t *testing.T) {
 
 func TestSecretsAreNeverPrinted(t *testing.T) {
 	eachPlan(t, "secrets/plan", func(t *testing.T, path string) {
-		for format := range formats {
+		for _, format := range formats {
 			got := run("", path, "--format", format)
 			assert.Equal(t, 2, got.status)
 			assert.NotRegexp(t, "hunter2|424242", got.output)
@@ -215,7 +215,7 @@ func TestUntrustedTextStaysText(t *testing.T) {
 	forged := `{"format_version":"1.2","resource_changes":[{"address":"a.b\n\u001b[2J\u009b\u202e\udb40\udc41",
 		"action_reason":"<img> [x](y)\r","change":{"actions":["delete"]}}]}`
 	for _, plan := range []string{forged, read(t, "markup/plan.opentofu-1.11.5.json")} {
-		for format := range formats {
+		for _, format := range formats {
 			got := run(plan, "-", "--format", format, "--allow=\x1b")
 			assert.Equal(t, 2, got.status)
 			assert.False(t, strings.ContainsFunc(got.output, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }), "%q", got.output)

@@ -27,6 +27,8 @@ func TestReviewsOfRealPlans(t *testing.T) {
 		{"reasons/plan", "text", "reasons/review.txt", 2},
 		{"reasons/plan", "json", "reasons/review.json", 2},
 		{"renames/plan", "text", "renames/review.txt", 2},
+		{"modules/plan", "text", "modules/review.txt", 2},
+		{"chains/plan", "markdown", "chains/review.md", 2},
 		{"deposed/plan", "text", "deposed/review.txt", 2},
 		{"disabled/plan", "text", "disabled/review.txt", 2},
 		{"forget/plan", "text", "forget/review.txt", 0},

@@ -54,9 +54,21 @@ func (w workspace) write(name, content string) {
 // prepare applies a scenario's before.tf, and puts its after.tf in place.
 func (w workspace) prepare(scenario string) {
 	w.t.Helper()
-	w.write("main.tf", read(w.t, scenario+"/before.tf"))
+	modules, err := filepath.Glob(filepath.Join(plans, scenario, "*", "main.tf"))
+	require.NoError(w.t, err)
+	use := func(file string) {
+		w.write("main.tf", read(w.t, scenario+"/"+file))
+		if len(modules) > 0 {
+			w.must("get")
+		}
+	}
+	for _, module := range modules {
+		folder := filepath.Dir(module)
+		require.NoError(w.t, os.CopyFS(filepath.Join(w.dir, filepath.Base(folder)), os.DirFS(folder)))
+	}
+	use("before.tf")
 	w.must("apply", "-auto-approve")
-	w.write("main.tf", read(w.t, scenario+"/after.tf"))
+	use("after.tf")
 }
 
 func (w workspace) review() result {
@@ -110,6 +122,7 @@ func TestPrintedMovedBlocksKeepTheObjects(t *testing.T) {
 	movedBlock := regexp.MustCompile(`moved \{\n.*\n.*\n *\}\n`)
 	for scenario, tally := range map[string]string{
 		"renames": "4 to destroy, 3 to create, 3 to move.",
+		"modules": "\n2 to destroy, 3 to create, 19 to move.",
 		"markup":  "\n5 to replace, 1 to move.",
 	} {
 		eachCLI(t, func(t *testing.T, w workspace) {

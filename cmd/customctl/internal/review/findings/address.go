@@ -3,8 +3,6 @@ package findings
 import (
 	"regexp"
 	"strings"
-
-	tfjson "github.com/hashicorp/terraform-json"
 )
 
 // instanceKey matches [0] and ["a"]. A quoted key may itself hold brackets, dots and quotes.
@@ -20,47 +18,11 @@ func AllInstances(address string) string {
 	return instanceKey.ReplaceAllLiteralString(address, "[*]")
 }
 
-func (r *Report) applyAllows(patterns []string, entries []*tfjson.ResourceChange) {
-	addresses := make(map[string]bool, len(entries))
-	for _, entry := range entries {
-		addresses[entry.Address] = true
-	}
-	destroysAt := map[string][]*Change{}
-	for i, change := range r.Destroys {
-		destroysAt[change.Address] = append(destroysAt[change.Address], &r.Destroys[i])
-	}
+// modulePath matches the steps that lead to a module instance, as in module.a["x"].module.b
+var modulePath = regexp.MustCompile(`^(?:module\.[^.\[]+(?:` + instanceKey.String() + `)?\.)*`)
 
-	r.UnusedAllows = []string{}
-	for _, pattern := range patterns {
-		// An address copied from the plan names that object alone, even cert["*.example.com"].
-		matches := destroysAt[pattern]
-		if !addresses[pattern] {
-			matches = r.destroysMatching(pattern)
-		}
-		for _, change := range matches {
-			change.Allowed = true
-		}
-		if len(matches) == 0 {
-			r.UnusedAllows = append(r.UnusedAllows, pattern)
-		}
-	}
-	for _, change := range r.Destroys {
-		if !change.Allowed {
-			r.Blocked++
-		}
-	}
-}
-
-func (r *Report) destroysMatching(pattern string) []*Change {
-	literals := splitAtStars(pattern)
-	var matches []*Change
-	for i := range r.Destroys {
-		if matchLiterals(literals, r.Destroys[i].Address) {
-			matches = append(matches, &r.Destroys[i])
-		}
-	}
-	return matches
-}
+// moduleOf returns the start of an address that names its module, with the dot after it.
+func moduleOf(address string) string { return modulePath.FindString(address) }
 
 // splitAtStars returns the text between a pattern's wildcards. `\*` is a plain star, and any other
 // backslash stays, because addresses have escapes of their own.

@@ -45,9 +45,11 @@ var explanations = map[tfjson.ActionReason]string{
 
 // describer holds what describing one change needs to know of the whole plan.
 type describer struct {
-	secrets      secrets
-	provisioners map[string][]string
-	renames      *renames
+	secrets  secrets
+	blocks   map[string]planfile.Block
+	renames  *renames
+	causes   *causes
+	vanished map[string]bool
 }
 
 func (d describer) describe(entry *tfjson.ResourceChange) (Change, error) {
@@ -68,6 +70,8 @@ func (d describer) describe(entry *tfjson.ResourceChange) (Change, error) {
 	}
 	values := valuesOf(entry.Change)
 	switch action {
+	case Create:
+		change.Recreated = d.vanished[entry.Address]
 	case Update:
 		change.Attributes = values.changedKeys()
 	case Destroy:
@@ -76,13 +80,18 @@ func (d describer) describe(entry *tfjson.ResourceChange) (Change, error) {
 	case Replace, ForgetAndCreate:
 		change.Explanation = explain(entry)
 		change.ForcedBy = d.secrets.forcedBy(values, entry.Change.ReplacePaths)
+		change.CausedBy = d.causes.of(entry)
 		if order != DestroyFirst {
 			change.SameName = d.sameName(values)
 		}
 	}
 	// Provisioners run when an object is created or destroyed, but not for a deposed one.
 	if slices.Contains([]Action{Create, Destroy, Replace, ForgetAndCreate}, action) && change.Deposed == "" {
-		change.Provisioners = d.provisioners[BlockAddress(entry.Address)]
+		for _, provisioner := range d.blocks[BlockAddress(entry.Address)].Provisioners {
+			if !slices.Contains(change.Provisioners, provisioner.Type) {
+				change.Provisioners = append(change.Provisioners, provisioner.Type)
+			}
+		}
 	}
 	return change, nil
 }
@@ -118,24 +127,4 @@ func (d describer) sameName(object values) string {
 		return ""
 	}
 	return d.secrets.difference("name", name).Before
-}
-
-// provisionersOf maps the address of each block to the types of its provisioners.
-func provisionersOf(plan *planfile.Plan) map[string][]string {
-	types := map[string][]string{}
-	var visit func(string, planfile.Module)
-	visit = func(prefix string, module planfile.Module) {
-		for _, block := range module.Resources {
-			for _, provisioner := range block.Provisioners {
-				if address := prefix + block.Address; !slices.Contains(types[address], provisioner.Type) {
-					types[address] = append(types[address], provisioner.Type)
-				}
-			}
-		}
-		for name, call := range module.Calls {
-			visit(prefix+"module."+name+".", call.Module)
-		}
-	}
-	visit("", plan.Configuration.Root)
-	return types
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"terraform-provider-custom/cmd/customctl/internal/review/planfile"
 )
 
 // A destroy matches a create when they agree on every value that the create knows. Comparing all
@@ -29,43 +31,54 @@ type renames struct {
 // candidates are objects that might be renames of each other.
 type candidates struct{ destroys, creates []*tfjson.ResourceChange }
 
-func findRenames(changes []tfjson.ResourceChange, drift []Drift) *renames {
-	found := &renames{
+func newRenames() *renames {
+	return &renames{
 		pairs:     []Rename{},
 		to:        map[*tfjson.ResourceChange]string{},
 		ambiguous: map[*tfjson.ResourceChange]bool{},
 		skipped:   map[string]bool{},
 	}
-	for _, sameType := range candidatesByType(changes, drift) {
-		for _, group := range sameType.split() {
-			found.pair(group)
-		}
-	}
-	for i := range changes {
-		if to := found.to[&changes[i]]; to != "" {
-			found.pairs = append(found.pairs, Rename{From: changes[i].Address, To: to})
-		}
-	}
-	return found
 }
 
-func candidatesByType(changes []tfjson.ResourceChange, drift []Drift) map[[2]string]candidates {
+// findRenames looks for whole modules first, and then for single objects among the rest.
+func findRenames(plan *planfile.Plan, drift []Drift) *renames {
 	// An object that was deleted outside Terraform still holds its address, so nothing can move there.
 	taken := map[string]bool{}
 	for _, entry := range drift {
-		taken[entry.Address] = true
+		taken[entry.Address] = taken[entry.Address] || entry.Deleted
 	}
+	found := newRenames()
+	found.matchModules(plan, taken)
+	found.match(plan.Changes, taken)
+	return found
+}
+
+// match pairs the destroys and creates whose addresses are not taken.
+func (r *renames) match(changes []tfjson.ResourceChange, taken map[string]bool) {
+	for _, sameType := range candidatesByType(changes, taken) {
+		for _, group := range sameType.split() {
+			r.pair(group)
+		}
+	}
+	for i := range changes {
+		if entry := &changes[i]; r.to[entry] != "" && !taken[entry.Address] {
+			r.pairs = append(r.pairs, Rename{From: entry.Address, To: r.to[entry]})
+		}
+	}
+}
+
+func candidatesByType(changes []tfjson.ResourceChange, taken map[string]bool) map[[2]string]candidates {
 	byType := map[[2]string]candidates{}
 	for i := range changes {
 		entry := &changes[i]
-		if entry.Mode == tfjson.DataResourceMode || entry.DeposedKey != "" {
+		if entry.Mode == tfjson.DataResourceMode || entry.DeposedKey != "" || taken[entry.Address] {
 			continue
 		}
 		key := [2]string{entry.ProviderName, entry.Type}
 		group := byType[key]
 		if entry.Change.Actions.Delete() {
 			group.destroys = append(group.destroys, entry)
-		} else if entry.Change.Actions.Create() && !taken[entry.Address] {
+		} else if entry.Change.Actions.Create() {
 			group.creates = append(group.creates, entry)
 		}
 		byType[key] = group

@@ -19,7 +19,7 @@ func create(address, after, unknown string) string {
 func TestRenames(t *testing.T) {
 	old := destroy("t.old", `{"id":"1", "name":"a", "disk":[{"id":"2", "size":1}]}`)
 	const same, ids = `{"name":"a", "disk":[{"size":1}]}`, `{"id":true, "disk":[{"id":true}]}`
-	renamed := []Rename{{"t.old", "t.new"}}
+	renamed := []Rename{{From: "t.old", To: "t.new"}}
 	for name, c := range map[string]struct {
 		plan string
 		want []Rename

@@ -6,20 +6,52 @@ package findings
 // FormatVersion is the version of a Report as JSON. It rises only when a reader could break.
 const FormatVersion = 1
 
-// Report is the review of one plan.
+// Report is the review of one plan, or the sum of several.
 type Report struct {
-	FormatVersion int `json:"format_version"`
-	// Blocked counts the entries of Destroys that no pattern allows. The gate passes at zero.
-	Blocked  int          `json:"blocked"`
+	FormatVersion int    `json:"format_version"`
+	Title         string `json:"title,omitempty"`
+	// Blocked counts the entries of Destroys that no pattern allows.
+	Blocked int `json:"blocked"`
+	// FailedOn lists the conditions that the gate was asked to fail on, and that hold.
+	FailedOn []Condition `json:"failed_on,omitempty"`
+
 	Destroys []Change     `json:"destroys"`
 	Renames  []Rename     `json:"renames"`
 	Changes  []Change     `json:"changes"` // Those that destroy nothing.
 	Drift    []Drift      `json:"drift"`
 	Actions  []Invocation `json:"actions"`
 	Outputs  []string     `json:"outputs"`
-	// UnusedAllows lists the patterns that match no entry of Destroys.
-	UnusedAllows []string `json:"unused_allows"`
-	Warnings     []string `json:"warnings"`
+	// UnusedAllows and UnusedAllowReplaces list the patterns that match no entry of Destroys.
+	UnusedAllows        []string `json:"unused_allows"`
+	UnusedAllowReplaces []string `json:"unused_allow_replaces,omitempty"`
+	Warnings            []string `json:"warnings"`
+
+	// Name is that of the plan's file. Parts has the report of each plan, if there are several.
+	Name  string    `json:"-"`
+	Parts []*Report `json:"-"`
+	Graph Graph     `json:"-"`
+
+	// addresses has every address in the plan, changed or not.
+	addresses map[string]bool
+}
+
+// Passes reports whether the gate lets the plan through.
+func (r *Report) Passes() bool { return r.Blocked == 0 && len(r.FailedOn) == 0 }
+
+// Recreated lists the objects that have vanished, and that the plan makes anew.
+func (r *Report) Recreated() []Change {
+	var changes []Change
+	for _, change := range r.Changes {
+		if change.Recreated {
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}
+
+// Source names the plan that an entry comes from, where a report sums several.
+type Source struct {
+	Plan string `json:"plan,omitempty"`
 }
 
 // Action is what happens to an object. Being moved or imported is apart from it, so that
@@ -49,6 +81,7 @@ const (
 
 // Change is what the plan does with one object.
 type Change struct {
+	Source
 	Address   string `json:"address"`
 	Action    Action `json:"action"`
 	Order     Order  `json:"order,omitempty"`
@@ -57,16 +90,20 @@ type Change struct {
 	Imported  bool   `json:"imported,omitempty"`
 	Deposed   string `json:"deposed,omitempty"`
 	Deferred  bool   `json:"deferred,omitempty"`
+	// Recreated marks the create of an object that was in the state, and that the refresh did not find.
+	Recreated bool `json:"recreated,omitempty"`
 	// Reason is the plan's own action_reason, and Explanation is the same for people.
 	Reason      string       `json:"reason,omitempty"`
 	Explanation string       `json:"explanation,omitempty"`
 	ForcedBy    []Difference `json:"forced_by,omitempty"`
+	// CausedBy has the objects whose replacement is the only reason for this one.
+	CausedBy []string `json:"caused_by,omitempty"`
 	// Attributes names what an update changes.
 	Attributes []string `json:"attributes,omitempty"`
 	// SameName is the name that the old and the new object hold at the same time.
 	SameName     string   `json:"same_name,omitempty"`
 	Provisioners []string `json:"provisioners,omitempty"`
-	// RenamedTo is set on a destroy that has an entry in Renames. AmbiguousRename is set on one
+	// RenamedTo is set on a destroy that an entry of Renames would prevent. AmbiguousRename is set on one
 	// that matches a create, where either of the two has another match as well.
 	RenamedTo       string `json:"renamed_to,omitempty"`
 	AmbiguousRename bool   `json:"ambiguous_rename,omitempty"`
@@ -80,14 +117,17 @@ type Difference struct {
 	After  string `json:"after"`
 }
 
-// Rename is a destroy and a create that a moved block would turn into one move.
+// Rename is a moved block that would turn destroys and creates into moves. Its addresses are those
+// of an object, or of a whole module.
 type Rename struct {
+	Source
 	From string `json:"from"`
 	To   string `json:"to"`
 }
 
 // Drift is something that has already happened, outside Terraform.
 type Drift struct {
+	Source
 	Address    string   `json:"address"`
 	Deleted    bool     `json:"deleted,omitempty"`
 	Attributes []string `json:"attributes,omitempty"`
@@ -95,6 +135,7 @@ type Drift struct {
 
 // Invocation is a provider's action that apply will run. With no trigger, -invoke asked for it.
 type Invocation struct {
+	Source
 	Address     string `json:"address"`
 	TriggeredBy string `json:"triggered_by,omitempty"`
 	Event       string `json:"event,omitempty"`

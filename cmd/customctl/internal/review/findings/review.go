@@ -11,15 +11,17 @@ import (
 	"terraform-provider-custom/cmd/customctl/internal/review/planfile"
 )
 
-// Review reports on a plan. Destroying an address that matches one of the allow patterns does not
-// block it. An entry that cannot be understood is an error, because it might be a destroy.
-func Review(plan *planfile.Plan, allow []string) (*Report, error) {
+// Describe reports on a plan, for a Gate to judge. An entry that cannot be understood is an error,
+// because it might be a destroy.
+func Describe(name string, plan *planfile.Plan) (*Report, error) {
 	entries, err := entriesOf(plan)
 	if err != nil {
 		return nil, err
 	}
 	report := &Report{
 		FormatVersion: FormatVersion,
+		Name:          name,
+		addresses:     make(map[string]bool, len(entries)),
 		Destroys:      []Change{},
 		Changes:       []Change{},
 		Drift:         driftOf(plan),
@@ -27,11 +29,18 @@ func Review(plan *planfile.Plan, allow []string) (*Report, error) {
 		Outputs:       changedOutputs(plan),
 		Warnings:      coverageWarnings(plan),
 	}
-	renames := findRenames(plan.Changes, report.Drift)
+	renames := findRenames(plan, report.Drift)
 	report.Renames = renames.pairs
 	report.Warnings = append(report.Warnings, renames.warnings()...)
 
-	describer := describer{secrets: secretsOf(plan, entries), provisioners: provisionersOf(plan), renames: renames}
+	blocks, dependencies := plan.Blocks(), dependenciesOf(plan)
+	describer := describer{
+		secrets: secretsOf(plan, entries), blocks: blocks, renames: renames,
+		causes: newCauses(entries, blocks, dependencies), vanished: map[string]bool{},
+	}
+	for _, drift := range report.Drift {
+		describer.vanished[drift.Address] = describer.vanished[drift.Address] || drift.Deleted
+	}
 	for i, entry := range entries {
 		change, err := describer.describe(entry)
 		if err != nil {
@@ -39,8 +48,9 @@ func Review(plan *planfile.Plan, allow []string) (*Report, error) {
 		}
 		change.Deferred = i >= len(plan.Changes)
 		report.add(change, entry.Mode)
+		report.addresses[entry.Address] = true
 	}
-	report.applyAllows(allow, entries)
+	report.Graph = graphOf(report, dependencies)
 	return report, nil
 }
 

@@ -18,9 +18,9 @@ func reviewOf(t *testing.T, members string) *Report {
 	input := `{"format_version":"1.2", "planned_values":{}, "errored":false, ` + members + `}`
 	plan, err := planfile.Read(t.Context(), strings.NewReader(input), planfile.Options{})
 	require.NoError(t, err)
-	report, err := Review(plan, nil)
+	report, err := Describe("plan", plan)
 	require.NoError(t, err)
-	return report
+	return Gate{}.Judge(report)
 }
 
 func entry(address, change string) string {

@@ -42,17 +42,10 @@ func (p *Plan) LeftOut() []string {
 		planned[change.Address] = true
 	}
 	var missing []string
-	var visit func(stateModule)
-	visit = func(module stateModule) {
-		for _, object := range module.Resources {
-			if object.Mode == tfjson.ManagedResourceMode && !planned[object.Address] {
-				missing = append(missing, object.Address)
-			}
-		}
-		for _, child := range module.Children {
-			visit(child)
+	for _, object := range p.State() {
+		if object.Mode == tfjson.ManagedResourceMode && !planned[object.Address] {
+			missing = append(missing, object.Address)
 		}
 	}
-	visit(p.PriorState.Values.Root)
 	return missing
 }

@@ -3,6 +3,8 @@
 package planfile
 
 import (
+	"encoding/json"
+
 	tfjson "github.com/hashicorp/terraform-json"
 )
 
@@ -45,15 +47,65 @@ type Block struct {
 	Provisioners []struct {
 		Type string `json:"type"`
 	} `json:"provisioners"`
+	// Expressions has one entry for each argument, and a nest of them for each inner block.
+	Expressions map[string]json.RawMessage `json:"expressions"`
 }
 
-type resource struct {
+// References lists what an argument refers to, each time with and without the attribute. It is not
+// known for an inner block, nor for an argument that the configuration does not show.
+func (b Block) References(argument string) (references []string, known bool) {
+	var expression struct {
+		References []string        `json:"references"`
+		Constant   json.RawMessage `json:"constant_value"`
+	}
+	text := b.Expressions[argument]
+	if json.Unmarshal(text, &expression) != nil {
+		return nil, false
+	}
+	// An expression that is neither, such as timestamp(), is written as {}.
+	return expression.References, expression.References != nil || expression.Constant != nil || len(text) == len("{}")
+}
+
+// Blocks returns every resource and data block by its whole address, without keys.
+func (p *Plan) Blocks() map[string]Block {
+	blocks := map[string]Block{}
+	var visit func(string, Module)
+	visit = func(prefix string, module Module) {
+		for _, block := range module.Resources {
+			blocks[prefix+block.Address] = block
+		}
+		for name, call := range module.Calls {
+			visit(prefix+"module."+name+".", call.Module)
+		}
+	}
+	visit("", p.Configuration.Root)
+	return blocks
+}
+
+// Stored is an object in the state, as it is after the refresh.
+type Stored struct {
 	Address string              `json:"address"`
 	Mode    tfjson.ResourceMode `json:"mode"`
+	// DependsOn has the blocks that it depends on, directly or through others.
+	DependsOn []string `json:"depends_on"`
+}
+
+// State lists the objects of all modules.
+func (p *Plan) State() []Stored {
+	var objects []Stored
+	var visit func(stateModule)
+	visit = func(module stateModule) {
+		objects = append(objects, module.Resources...)
+		for _, child := range module.Children {
+			visit(child)
+		}
+	}
+	visit(p.PriorState.Values.Root)
+	return objects
 }
 
 type stateModule struct {
-	Resources []resource    `json:"resources"`
+	Resources []Stored      `json:"resources"`
 	Children  []stateModule `json:"child_modules"`
 }
 

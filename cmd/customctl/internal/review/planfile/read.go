@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -18,8 +19,9 @@ import (
 type Options struct {
 	// CLI shows a saved plan. When it is empty, terraform and then tofu are tried.
 	CLI string
-	// Dir is where the saved plan was made: showing it needs that folder's providers.
-	Dir string
+	// Dirs are where the saved plan may have been made, the likeliest first: showing it needs that
+	// folder's providers. "" is the current folder.
+	Dirs []string
 	// AllowPartial accepts JSON that leaves resources out and does not say whether planning failed.
 	AllowPartial bool
 }
@@ -38,10 +40,18 @@ func Read(ctx context.Context, r io.Reader, options Options) (plan *Plan, err er
 	return plan, plan.checkOutcome(options.AllowPartial)
 }
 
-// A saved plan is a zip archive, unless OpenTofu has wrapped it in an encrypted envelope.
+// longestBookmark is far more than the three short fields of a remote run's bookmark take.
+const longestBookmark = 4 << 10
+
+// A saved plan is a zip archive, or OpenTofu's encrypted envelope around one. That of a remote run
+// is only a bookmark, from which the CLI fetches the plan.
 func isSaved(input *bufio.Reader) bool {
-	head, _ := input.Peek(8) // The decoder reports input that is shorter than this.
-	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || string(head) == `{"meta":`
+	head, _ := input.Peek(longestBookmark) // Shorter input is no error here.
+	var bookmark struct {
+		Format *int `json:"remote_plan_format"`
+	}
+	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte(`{"meta":`)) ||
+		json.Unmarshal(head, &bookmark) == nil && bookmark.Format != nil
 }
 
 // readSaved asks a CLI, because the format is private to the very version that wrote it.
@@ -62,12 +72,14 @@ func readSaved(ctx context.Context, input io.Reader, options Options) (_ *Plan, 
 		programs = []string{options.CLI}
 	}
 	var failures []error
-	for _, program := range programs {
-		plan, err := shower{program: program, dir: options.Dir, file: file.Name()}.plan(ctx)
-		if err == nil {
-			return plan, nil
+	for _, dir := range options.Dirs {
+		for _, program := range programs {
+			plan, err := shower{program: program, dir: dir, file: file.Name()}.plan(ctx)
+			if err == nil {
+				return plan, nil
+			}
+			failures = append(failures, fmt.Errorf("%s show in %s: %w", program, filepath.Clean(dir), err))
 		}
-		failures = append(failures, fmt.Errorf("%s show: %w", program, err))
 	}
 	return nil, fmt.Errorf("cannot read this saved plan: that takes the CLI and version that made it (--cli), "+
 		"in the folder where it was made (--chdir)\n%w", errors.Join(failures...))

@@ -17,9 +17,9 @@ const (
 
 // destroySection never groups or shortens its list.
 func destroySection(title string, destroys []findings.Change, allowed bool) section {
-	style := termtext.BoldRed
+	style, rank := termtext.BoldRed, rankBlocked
 	if allowed {
-		style = termtext.Yellow
+		style, rank = termtext.Yellow, rankAllowed
 	}
 	var items []item
 	for _, change := range destroys {
@@ -33,9 +33,9 @@ func destroySection(title string, destroys []findings.Change, allowed bool) sect
 		case findings.CreateFirst:
 			symbol, fate = "+/-", " is replaced: create first, then destroy"
 		}
-		items = append(items, item{symbol, style, line{code(change.Address), prose(fate)}, details(change)})
+		items = append(items, item{symbol: symbol, style: style, head: line{code(change.Address), prose(fate)}, details: details(change)})
 	}
-	return section{title: counted(title, len(items)), items: items}
+	return newSection(title, rank, items)
 }
 
 func details(change findings.Change) []line {
@@ -45,6 +45,7 @@ func details(change findings.Change) []line {
 			lines = append(lines, spans)
 		}
 	}
+	add(len(change.CausedBy) > 0, prose("only because of the replacement of "), code(few(change.CausedBy)))
 	add(change.Deposed != "", prose("deposed object "), code(change.Deposed), prose(", not the current one"))
 	add(change.MovedFrom != "", prose("moved from "), code(change.MovedFrom))
 	add(change.Imported && change.Action != findings.None, prose("imported by this same plan"))
@@ -54,6 +55,26 @@ func details(change findings.Change) []line {
 	add(change.SameName != "", prose("may collide: the old and the new object both have the name "), code(change.SameName))
 	add(len(change.Provisioners) > 0, prose("has provisioners, whose effects the plan cannot show: "), code(strings.Join(change.Provisioners, ", ")))
 	return lines
+}
+
+// few lists addresses, and counts those beyond mostInstances.
+func few(addresses []string) string {
+	if len(addresses) > mostInstances {
+		return fmt.Sprintf("%s and %d more", strings.Join(addresses[:mostInstances], ", "), len(addresses)-mostInstances)
+	}
+	return strings.Join(addresses, ", ")
+}
+
+func recreatedSection(changes []findings.Change) section {
+	var items []item
+	for _, change := range changes {
+		items = append(items, group{symbol: "+", style: termtext.BoldRed}.item(change))
+	}
+	s := newSection("Vanished, and created anew", rankGrave, items)
+	s.items = collapse(items)
+	s.note = "These are in the state, but the refresh did not find them. If nobody deleted them, the provider is looking in the " +
+		"wrong place, and apply would make copies: check its address, account and credentials."
+	return s
 }
 
 func reasons(change findings.Change) []line {
@@ -75,33 +96,36 @@ type group struct {
 	title    string
 	symbol   string
 	style    termtext.Style
-	minor    bool
+	rank     rank
 	action   findings.Action
 	imported bool // Tells imports from moves, where nothing else happens to the object.
 }
 
 var groups = []group{
-	{title: "Forgotten: left running, no longer managed", symbol: ".", style: termtext.Magenta, action: findings.Forget},
-	{title: "Forgotten and created anew: the old object is left running", symbol: "./+", style: termtext.Magenta, action: findings.ForgetAndCreate},
-	{title: "Created", symbol: "+", style: termtext.Green, minor: true, action: findings.Create},
-	{title: "Updated in place", symbol: "~", style: termtext.Yellow, minor: true, action: findings.Update},
-	{title: "Moved only", symbol: "->", style: termtext.Cyan, minor: true, action: findings.None},
-	{title: "Imported only", symbol: "<-", style: termtext.Cyan, minor: true, action: findings.None, imported: true},
-	{title: "Read during apply", symbol: "<=", style: termtext.Cyan, minor: true, action: findings.Read},
+	{title: "Forgotten: left running, no longer managed", symbol: ".", style: termtext.Magenta, rank: rankGrave, action: findings.Forget},
+	{title: "Forgotten and created anew: the old object is left running", symbol: "./+", style: termtext.Magenta, rank: rankGrave, action: findings.ForgetAndCreate},
+	{title: "Created", symbol: "+", style: termtext.Green, rank: rankMinor, action: findings.Create},
+	{title: "Updated in place", symbol: "~", style: termtext.Yellow, rank: rankMinor, action: findings.Update},
+	{title: "Moved only", symbol: "->", style: termtext.Cyan, rank: rankMinor, action: findings.None},
+	{title: "Imported only", symbol: "<-", style: termtext.Cyan, rank: rankMinor, action: findings.None, imported: true},
+	{title: "Read during apply", symbol: "<=", style: termtext.Cyan, rank: rankMinor, action: findings.Read},
 }
 
 func changeSections(changes []findings.Change) []section {
 	sections := make([]section, len(groups))
 	for i, g := range groups {
 		var items []item
-		minor := g.minor
+		rank := g.rank
 		for _, change := range changes {
-			if change.Action == g.action && (change.Action != findings.None || change.Imported == g.imported) {
+			if change.Action == g.action && !change.Recreated && (change.Action != findings.None || change.Imported == g.imported) {
 				items = append(items, g.item(change))
-				minor = minor && len(change.Provisioners) == 0
+				if len(change.Provisioners) > 0 {
+					rank = min(rank, rankHelpful)
+				}
 			}
 		}
-		sections[i] = section{title: counted(g.title, len(items)), minor: minor, items: collapse(items)}
+		sections[i] = newSection(g.title, rank, items)
+		sections[i].items = collapse(items)
 	}
 	return sections
 }
@@ -111,7 +135,7 @@ func (g group) item(change findings.Change) item {
 	if len(change.Attributes) > 0 {
 		head = append(head, prose(": "), code(strings.Join(change.Attributes, ", ")))
 	}
-	return item{g.symbol, g.style, head, details(change)}
+	return item{symbol: g.symbol, style: g.style, head: head, details: details(change)}
 }
 
 // collapse gives one line to many instances of a block of which exactly the same is said.

@@ -7,12 +7,10 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
-
-	"terraform-provider-custom/cmd/customctl/internal/review/findings"
 )
 
-// JSON writes the whole report, with nothing grouped, for a program.
-func JSON(w io.Writer, report *findings.Report) error {
+// JSON writes a report, or a struct that embeds one, for a program. Nothing is grouped or cut.
+func JSON[R any](w io.Writer, report *R) error {
 	data, err := json.MarshalIndent(report, "", "  ")
 	if err != nil {
 		return err

@@ -1,53 +1,92 @@
 package render
 
 import (
-	"io"
 	"strings"
 
 	"terraform-provider-custom/cmd/customctl/internal/review/findings"
 	"terraform-provider-custom/cmd/customctl/internal/termtext"
 )
 
-// Markdown writes the report for a pull request or a job summary. It uses lists and no tables,
-// in whose cells even a code span cannot hold every character.
-func Markdown(w io.Writer, report *findings.Report) error {
-	sign := "✅"
-	if report.Blocked > 0 {
-		sign = "🛑"
-	} else if len(report.Destroys)+len(report.Warnings) > 0 {
-		sign = "⚠️"
+// CommentLength is the most characters that a pull request's comment takes.
+const CommentLength = 65536
+
+// Markdown returns the report for a pull request or a job summary, in at most limit bytes. It uses
+// lists and no tables, in whose cells even a code span cannot hold every character.
+func Markdown(report *findings.Report, limit int) string {
+	title := ""
+	if report.Title != "" {
+		title = Prose(report.Title) + ": "
 	}
-	var b strings.Builder
-	b.WriteString("## " + sign + " " + verdict(report) + "\n\n" + tally(report) + "\n")
-	for _, s := range outline(report) {
-		if s.minor {
-			b.WriteString("\n<details><summary>" + s.title + "</summary>\n\n" + s.markdown() + "\n</details>\n")
-		} else {
-			b.WriteString("\n### " + s.title + "\n\n" + s.markdown())
+	page := &page{head: "## " + sign(report) + " " + title + verdict(report) + "\n\n" + tally(report) + "\n"}
+	for _, c := range chapters(report) {
+		var within *frame
+		plan, heading := report, "###"
+		if c.plan != nil {
+			plan, heading = c.plan, "####"
+			within = &frame{open: "\n### " + sign(plan) + " " + Code(plan.Name) + ": " + verdict(plan) + "\n\n" + tally(plan) + "\n"}
+			page.add(piece{frame: within, what: "Plans", rank: rankHelpful})
+		}
+		for _, s := range withGraph(c.sections, &plan.Graph) {
+			s.addTo(page, within, heading)
 		}
 	}
-	_, err := io.WriteString(w, b.String())
-	return err
+	return page.fit(limit)
 }
 
-func (s section) markdown() string {
-	var b strings.Builder
-	for _, it := range s.items {
-		b.WriteString("- " + codeSpan(it.symbol) + " " + it.head.markdown() + "\n")
-		for _, detail := range it.details {
-			b.WriteString("  - " + detail.markdown() + "\n")
-		}
+func sign(report *findings.Report) string {
+	switch {
+	case !report.Passes():
+		return "🛑"
+	case len(report.Destroys)+len(report.Warnings)+len(report.Recreated()) > 0:
+		return "⚠️"
 	}
-	if len(s.hcl) > 0 {
+	return "✅"
+}
+
+func (s section) addTo(page *page, chapter *frame, heading string) {
+	f := &frame{parent: chapter, open: "\n" + heading + " " + s.title + "\n\n"}
+	if s.rank == rankMinor {
+		f.open, f.close = "\n<details><summary>"+s.title+"</summary>\n\n", "\n</details>\n"
+	}
+	if s.note != "" {
+		f.open += s.note + "\n\n"
+	}
+	if s.graph != nil {
+		page.add(piece{frame: f, what: s.name, rank: s.rank, text: mermaid(s.graph)})
+		return
+	}
+	if s.items[0].hcl != nil {
 		// No line starts with the plan's text, so none can close the fence.
-		b.WriteString("```hcl\n")
-		for _, source := range s.hcl {
-			b.WriteString(termtext.Escape(source) + "\n")
+		f.open, f.close = f.open+"```hcl\n", "```\n"
+	}
+	for _, it := range s.items {
+		p := piece{frame: f, what: s.name, rank: s.rank, text: it.markdown()}
+		if s.rank <= rankAllowed {
+			p.brief = item{symbol: it.symbol, head: it.head[:1]}.markdown()
 		}
-		b.WriteString("```\n")
+		page.add(p)
+	}
+}
+
+func (it item) markdown() string {
+	var b strings.Builder
+	for _, source := range it.hcl {
+		b.WriteString(termtext.Escape(source) + "\n")
+	}
+	if it.head != nil {
+		b.WriteString("- " + codeSpan(it.symbol) + " " + it.head.markdown() + "\n")
+	}
+	for _, detail := range it.details {
+		b.WriteString("  - " + detail.markdown() + "\n")
 	}
 	return b.String()
 }
+
+// Prose returns any text as one line of Markdown that shows it.
+func Prose(text string) string { return line{prose(text)}.markdown() }
+
+// Code returns any text as a code span.
+func Code(text string) string { return line{code(text)}.markdown() }
 
 // Prose is our own but for a few of the plan's words, such as a reason that is new to us.
 var proseEscaper = strings.NewReplacer(

@@ -4,6 +4,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"terraform-provider-custom/cmd/customctl/internal/review/findings"
@@ -26,52 +27,104 @@ type item struct {
 	style   termtext.Style
 	head    line
 	details []line
+	// hcl stands in place of all the above.
+	hcl []string
 }
+
+// rank says how much a reader would regret missing a section. The lowest is cut last.
+type rank int
+
+const (
+	rankBlocked rank = iota
+	rankAllowed
+	rankGrave
+	rankHelpful
+	// rankMinor sections are folded away where the format can do that.
+	rankMinor
+)
 
 type section struct {
-	title string
-	// minor sections are folded away where the format can do that.
-	minor bool
+	// name is the title without its count.
+	name, title string
+	rank        rank
+	// note explains the items.
+	note  string
 	items []item
-	hcl   []string
+	graph *findings.Graph
 }
 
-// outline orders the sections by how much a reader would regret missing them.
+func newSection(name string, rank rank, items []item) section {
+	return section{name: name, title: fmt.Sprintf("%s (%d)", name, len(items)), rank: rank, items: items}
+}
+
+// outline lists the sections of one plan's report, the gravest first.
 func outline(report *findings.Report) []section {
 	all := []section{
 		destroySection("Destroyed or replaced", report.Destroys, false),
 		destroySection("Destroyed or replaced, and allowed", report.Destroys, true),
+		recreatedSection(report.Recreated()),
+		chainSection(report.Destroys),
 		renameSection(report.Renames),
-		warningSection(report),
+		warningSection(report.Warnings, report),
 	}
 	all = append(all, changeSections(report.Changes)...)
-	all = append(all, actionSection(report.Actions), driftSection(report.Drift), outputSection(report.Outputs))
+	all = append(all, actionSection(report.Actions), driftSection(report), outputSection(report.Outputs))
+	return slices.DeleteFunc(all, func(s section) bool { return len(s.items) == 0 })
+}
 
-	var sections []section
-	for _, s := range all {
-		if len(s.items)+len(s.hcl) > 0 {
-			sections = append(sections, s)
-		}
+// chapter is what is said of one plan among several. It has no plan where there is only one, and for
+// what is said of them all.
+type chapter struct {
+	plan     *findings.Report
+	sections []section
+}
+
+func chapters(report *findings.Report) []chapter {
+	if report.Parts == nil {
+		return []chapter{{sections: outline(report)}}
 	}
-	return sections
+	all := []chapter{{}}
+	if unused := warningSection(nil, report); len(unused.items) > 0 {
+		all[0].sections = []section{unused}
+	}
+	for _, part := range report.Parts {
+		all = append(all, chapter{part, outline(part)})
+	}
+	return all
 }
 
 // verdict is the one line to read.
 func verdict(report *findings.Report) string {
-	total := len(report.Destroys)
-	destroyed := fmt.Sprintf("This plan destroys %d objects", total)
-	if total == 1 {
-		destroyed = "This plan destroys 1 object"
+	subject := "This plan destroys "
+	if report.Parts != nil {
+		subject = fmt.Sprintf("These %d plans destroy ", len(report.Parts))
 	}
+	total := len(report.Destroys)
+	text := subject + quantity(total, "object", "objects")
 	switch {
 	case total == 0:
-		return "This plan destroys nothing."
+		text = subject + "nothing."
 	case report.Blocked == total:
-		return destroyed + "."
+		text += "."
 	case report.Blocked == 0:
-		return destroyed + ", as allowed."
+		text += ", as allowed."
+	default:
+		text += fmt.Sprintf(", %d of them not allowed.", report.Blocked)
 	}
-	return fmt.Sprintf("%s, %d of them not allowed.", destroyed, report.Blocked)
+	if n := len(report.Recreated()); n > 0 {
+		text += " " + quantity(n, "object has vanished and is", "objects have vanished and are") + " created anew."
+	}
+	if len(report.FailedOn) > 0 {
+		text += " The review fails on " + strings.Join(report.FailedOn, ", ") + "."
+	}
+	return text
+}
+
+func quantity(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
 }
 
 // tally counts a replacement once, and not as an add and a destroy. Moves and imports are counted
@@ -92,10 +145,8 @@ func tally(report *findings.Report) string {
 	}
 	var parts []string
 	add := func(n int, one, many string) {
-		if n == 1 {
-			parts = append(parts, "1 "+one)
-		} else if n > 1 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, many))
+		if n > 0 {
+			parts = append(parts, quantity(n, one, many))
 		}
 	}
 	to := func(n int, verb string) { add(n, "to "+verb, "to "+verb) }
@@ -114,58 +165,4 @@ func tally(report *findings.Report) string {
 		return "No changes."
 	}
 	return strings.Join(parts, ", ") + "."
-}
-
-func counted(title string, n int) string { return fmt.Sprintf("%s (%d)", title, n) }
-
-func renameSection(renames []findings.Rename) section {
-	s := section{title: counted("Likely renames", len(renames)) + ": add these blocks to the root module to keep the objects"}
-	for _, rename := range renames {
-		s.hcl = append(s.hcl, "moved {", "  from = "+rename.From, "  to   = "+rename.To, "}")
-	}
-	return s
-}
-
-func warningSection(report *findings.Report) section {
-	s := section{title: "Warnings"}
-	add := func(head ...span) { s.items = append(s.items, item{symbol: "!", style: termtext.Yellow, head: head}) }
-	for _, warning := range report.Warnings {
-		add(prose(warning))
-	}
-	for _, pattern := range report.UnusedAllows {
-		add(code("--allow "+pattern), prose(" matches nothing that this plan destroys. A pattern must match the whole address, keys and quotes included."))
-	}
-	return s
-}
-
-func actionSection(invocations []findings.Invocation) section {
-	s := section{title: counted("Actions invoked", len(invocations))}
-	for _, invocation := range invocations {
-		head := line{code(invocation.Address), prose(": by "), code("-invoke")}
-		if invocation.TriggeredBy != "" {
-			head = line{code(invocation.Address), prose(": on " + invocation.Event + " of "), code(invocation.TriggeredBy)}
-		}
-		s.items = append(s.items, item{symbol: "*", style: termtext.Magenta, head: head})
-	}
-	return s
-}
-
-func driftSection(drift []findings.Drift) section {
-	s := section{title: counted("Drift: changed outside Terraform", len(drift)), minor: true}
-	for _, entry := range drift {
-		what := code(strings.Join(entry.Attributes, ", "))
-		if entry.Deleted {
-			what = prose("already deleted")
-		}
-		s.items = append(s.items, item{symbol: "!", style: termtext.Yellow, head: line{code(entry.Address), prose(": "), what}})
-	}
-	return s
-}
-
-func outputSection(names []string) section {
-	s := section{title: counted("Outputs changed", len(names)), minor: true}
-	for _, name := range names {
-		s.items = append(s.items, item{symbol: "~", style: termtext.Yellow, head: line{code(name)}})
-	}
-	return s
 }

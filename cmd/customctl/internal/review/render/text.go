@@ -2,44 +2,59 @@ package render
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"terraform-provider-custom/cmd/customctl/internal/review/findings"
 	"terraform-provider-custom/cmd/customctl/internal/termtext"
 )
 
-// Text writes the report for a terminal or a log. The verdict comes first and last, because a
+// Text returns the report for a terminal or a log. The verdict comes first and last, because a
 // long output is read from either end.
-func Text(w io.Writer, report *findings.Report) error {
-	painter := termtext.NewPainter(w)
+func Text(report *findings.Report, painter termtext.Painter) string {
+	var body strings.Builder
+	for _, c := range chapters(report) {
+		if c.plan != nil {
+			body.WriteString(headline(c.plan, "== "+c.plan.Name, painter) + "\n" + tally(c.plan) + "\n\n")
+		}
+		for _, s := range c.sections {
+			s.writeText(&body, painter)
+		}
+	}
+	verdict := headline(report, report.Title, painter) + "\n"
+	if body.Len() == 0 {
+		return tally(report) + "\n" + verdict
+	}
+	return verdict + "\n" + body.String() + tally(report) + "\n" + verdict
+}
+
+func headline(report *findings.Report, label string, painter termtext.Painter) string {
 	style := termtext.Bold
-	if report.Blocked > 0 {
+	if !report.Passes() {
 		style = termtext.BoldRed
 	}
-	headline := painter.Paint(style, verdict(report))
-
-	var b strings.Builder
-	sections := outline(report)
-	if len(sections) > 0 {
-		b.WriteString(headline + "\n\n")
+	if label != "" {
+		label = termtext.Escape(label) + ": "
 	}
-	for _, s := range sections {
-		b.WriteString(painter.Paint(termtext.Bold, s.title) + "\n")
-		for _, it := range s.items {
-			b.WriteString(painter.Paint(it.style, fmt.Sprintf("  %3s %s", it.symbol, it.head.plain())) + "\n")
-			for _, detail := range it.details {
-				b.WriteString("        " + detail.plain() + "\n")
-			}
-		}
-		for _, source := range s.hcl {
+	return painter.Paint(style, label+verdict(report))
+}
+
+func (s section) writeText(b *strings.Builder, painter termtext.Painter) {
+	b.WriteString(painter.Paint(termtext.Bold, s.title) + "\n")
+	if s.note != "" {
+		b.WriteString("  " + s.note + "\n")
+	}
+	for _, it := range s.items {
+		for _, source := range it.hcl {
 			b.WriteString("  " + termtext.Escape(source) + "\n")
 		}
-		b.WriteString("\n")
+		if it.head != nil {
+			b.WriteString(painter.Paint(it.style, fmt.Sprintf("  %3s %s", it.symbol, it.head.plain())) + "\n")
+		}
+		for _, detail := range it.details {
+			b.WriteString("        " + detail.plain() + "\n")
+		}
 	}
-	b.WriteString(tally(report) + "\n" + headline + "\n")
-	_, err := io.WriteString(w, b.String())
-	return err
+	b.WriteString("\n")
 }
 
 func (l line) plain() string {

@@ -1,0 +1,3 @@
+variable "parent" {}
+
+resource "terraform_data" "app" { triggers_replace = "on ${var.parent}" }

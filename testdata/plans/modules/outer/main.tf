@@ -1,0 +1,4 @@
+module "inner" {
+  source = "../service"
+  name   = "nested"
+}
