@@ -89,8 +89,8 @@ func (s *script) received(neg bool, args []string) {
 	}
 	counted := count >= 0 || atMost >= 0
 	if slices.ContainsFunc(args, isRelation) {
-		s.usage(!neg && !counted, "received [-all] REQUEST then|while REQUEST...")
-		s.relate(requests, args)
+		s.usage(!counted && !(neg && slices.Contains(args, "then")), "received [-all] REQUEST then|while REQUEST..., or ! received REQUEST while REQUEST")
+		s.relate(neg, requests, args)
 		return
 	}
 	s.usage(!neg || !counted, "! received [-all] REQUEST")
@@ -109,7 +109,7 @@ func (s *script) received(neg bool, args []string) {
 func isRelation(word string) bool { return word == "then" || word == "while" }
 
 // relate checks a chain such as "A then B while C", link by link.
-func (s *script) relate(requests []testapi.Request, words []string) {
+func (s *script) relate(neg bool, requests []testapi.Request, words []string) {
 	var previous []testapi.Request
 	var relation string
 	for {
@@ -119,7 +119,7 @@ func (s *script) relate(requests []testapi.Request, words []string) {
 		}
 		current := s.selector(words[:end]).filter(requests)
 		s.expect(false, len(current) > 0, "%v among:\n%s", words[:end], requestLog(requests))
-		s.expect(false, related(previous, relation, current), "... %s %v, but the requests were:\n%s", relation, words[:end], requestLog(requests))
+		s.expect(neg && relation != "", related(previous, relation, current), "... %s %v, but the requests were:\n%s", relation, words[:end], requestLog(requests))
 		if end == len(words) {
 			return
 		}
