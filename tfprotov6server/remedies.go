@@ -13,6 +13,7 @@ import (
 
 	"terraform-provider-custom/apiclient"
 	"terraform-provider-custom/items"
+	"terraform-provider-custom/schema"
 )
 
 const (
@@ -52,6 +53,8 @@ func remedy(p items.Provider, err error) string {
 		return "Check that api_url and the path lead to the API. For a list, a kind file can ask for other pages with limit_param and limit."
 	case is[*apiclient.NetworkError](err):
 		return networkRemedy(err)
+	case is[*apiclient.ReplyError](err) && is[*schema.TypeError](err):
+		return "In a kind file, give the attribute the type that the API has, or convert the value, as with from_api = tonumber(value)."
 	case is[*apiclient.ReplyError](err):
 		return "Check that api_url leads to the API, and not to a proxy or a login page. For a declared kind, compare the reply with the kind file."
 	}

@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-custom/apiclient"
 	"terraform-provider-custom/items"
+	"terraform-provider-custom/schema"
 )
 
 func TestTheRemedyForA405NamesTheRightBlock(t *testing.T) {
@@ -39,6 +40,7 @@ func TestRemediesNameTheSettingAtFault(t *testing.T) {
 		{&apiclient.ExpiredError{}, "expired_when"},
 		{&apiclient.RateLimitError{}, "requests_per_second"},
 		{&apiclient.EncodingError{}, "UTF-8"},
+		{&apiclient.ReplyError{Reason: &schema.TypeError{}}, "from_api"},
 	} {
 		assert.Contains(t, remedy(items.Provider{}, &apiclient.RequestError{Err: c.err}), c.want)
 	}

@@ -146,7 +146,8 @@ func (a *api) entry(document any, scope kind.Address) (store.Entry, error) {
 	}
 	spelled := a.kind.AddressIn(fields, scope)
 	if !a.kind.Identifies(spelled) {
-		return store.Entry{}, fmt.Errorf("an entry of the list does not give its %s", strings.Join(a.kind.Identity, " and "))
+		lacking := slices.DeleteFunc(slices.Clone(a.kind.Identity), func(name string) bool { return spelled[name] != "" })
+		return store.Entry{}, fmt.Errorf("an entry of the list has no %s, or an empty one", strings.Join(lacking, " and no "))
 	}
 	entry := store.Entry{Address: spelled.Composed(), Fields: fields}
 	if !maps.Equal(entry.Address, spelled) {

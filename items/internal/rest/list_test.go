@@ -80,3 +80,33 @@ func TestLongListingIsDecodedFromItsText(t *testing.T) {
 		assert.Len(t, schema.Elements(schema.Get(all, "items")), 4)
 	})
 }
+
+func TestListNamesTheEntryThatItCannotRead(t *testing.T) {
+	const source = `kind "thing" {
+  path        = "/{owner}/things"
+  object_path = "/{owner}/things/{name}"
+  list { whole = true }
+  attribute "owner" {
+    type     = string
+    required = true
+  }
+  attribute "name" {
+    type     = string
+    required = true
+  }
+  attribute "size" {
+    type     = number
+    optional = true
+  }
+}`
+	for reply, want := range map[string]string{
+		`[{"name": "a"}, {"name": ""}]`:                 "an entry of the list has no name, or an empty one",
+		`[{"name": "a"}, {"name": "b", "size": "big"}]`: `the entry "us/b": the reply has a string for size`,
+	} {
+		sim.TestKind(t, sim.Shape{}, source, func(t *testing.T, r *sim.Rig) {
+			r.Reply("GET", sim.Always, sim.Answer(200, reply))
+			_, err := r.Run().ListAll(t.Context(), sim.Value(r.Kind.Listing, sim.JSON{"owner": "us"}))
+			assert.ErrorContains(t, err, want)
+		})
+	}
+}
