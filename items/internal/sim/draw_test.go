@@ -29,6 +29,8 @@ type faultyApply struct {
 	// Pause is the time since the last apply.
 	Pause     time.Duration
 	NoRefresh bool
+	// Slips is how many requests for a later page are preceded by the delete of a stranger's object.
+	Slips int
 	// Faults has, for each resource, what meets its first, second and later requests.
 	Faults [][]fault
 }
@@ -106,6 +108,7 @@ func drawStory(t *rapid.T) story {
 		return faultyApply{
 			Pause:     oneOf(t, "pause", 0, 2*time.Minute),
 			NoRefresh: oneOf(t, "no refresh", false, false, false, true),
+			Slips:     oneOf(t, "slips", 0, 1, 4),
 			Faults:    rapid.SliceOfN(rapid.SliceOfN(maybeFault, 0, 12), resources, resources).Draw(t, "faults"),
 		}
 	})
@@ -118,7 +121,7 @@ func drawStory(t *rapid.T) story {
 	})
 	s := story{
 		Shape: drawShape(t), TaskTime: oneOf(t, "task time", 300*time.Millisecond, 10*time.Second),
-		Serial: rapid.Bool().Draw(t, "serial"), Strangers: rapid.IntRange(0, 4).Draw(t, "strangers"),
+		Serial: rapid.Bool().Draw(t, "serial"), Strangers: oneOf(t, "strangers", 0, 2, 3, 6),
 		Rounds: rapid.SliceOfN(oneRound, 1, 6).Draw(t, "rounds"),
 	}
 	s.Prefix = s.Shape.Unique && rapid.Bool().Draw(t, "prefix")

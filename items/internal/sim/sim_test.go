@@ -113,17 +113,21 @@ func (w *world) applyWithFaults(apply faultyApply) {
 	time.Sleep(apply.Pause)
 	ctx, interrupt := context.WithCancel(context.Background())
 	defer interrupt()
-	sent, lastPage := map[string]int{}, false
+	sent, pageWasSent := map[string]int{}, false
 	w.network.Fault = func(e *Exchange) *Reply {
+		if query := e.URL.Query(); apply.Slips > 0 && (query.Has("offset") || query.Get("page") > "1") {
+			apply.Slips--
+			w.strangerActs("stranger removes", e)
+		}
 		resource := ResourceOf(e.Request)
 		script, n := apply.Faults[resource[0]-'a'], sent[resource]
 		// A proxy that answers 404 twice for an object, and lets the API answer between the two, would
 		// pass for the API. So it does that once in an apply.
-		if sent[resource]++; n >= len(script) || script[n] == "" || script[n] == "page 404" && lastPage {
+		if sent[resource]++; n >= len(script) || script[n] == "" || script[n] == "page 404" && pageWasSent {
 			return nil
 		}
 		w.count.faulted++
-		lastPage = lastPage || script[n] == "page 404"
+		pageWasSent = pageWasSent || script[n] == "page 404"
 		return w.strike(script[n], e, interrupt)
 	}
 	w.tf.NoRefresh = apply.NoRefresh
