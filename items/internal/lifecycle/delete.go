@@ -127,7 +127,7 @@ func (d *deletion) refusedAsMissing(ctx context.Context, refusal error) error {
 	switch {
 	case found != nil:
 		return fmt.Errorf("%w; but a read shows that it still exists", refusal)
-	case err == nil && d.c.kind.APIChoosesID() && d.c.traits.Waiting == store.FollowTask && ageIsUnknown(d.object.Private):
+	case err == nil && d.c.traits.Waiting == store.FollowTask && ageIsUnknown(d.object.Private):
 		return d.c.needsRefresh()
 	}
 	return err

@@ -125,3 +125,14 @@ func TestAcceptedWritesAreWaitedForOrWarnedOf(t *testing.T) {
 		assert.Contains(t, r.Succeeds(nothing), "may not be done yet")
 	})
 }
+
+func TestReplacementWithoutARefreshDoesNotOvertakeATask(t *testing.T) {
+	sim.Test(t, sim.Shape{Style: sim.ByName, Paging: sim.OnePage, Unique: true, Waiting: sim.InTask}, nil, func(t *testing.T, r *sim.Rig) {
+		require.Error(t, interruptAt(t, r, "GET /tasks", prefixed).Err)
+		r.NoRefresh = true
+		_ = r.Fails(prefixed, "without -refresh=false")
+		r.NoRefresh = false
+		r.Succeeds(prefixed)
+		holdsOne(t, r)
+	})
+}

@@ -14,15 +14,21 @@ import (
 	"pgregory.net/rapid"
 )
 
-var roundsToPlay = flag.Int("sim.rounds", 3000, "how many rounds the simulation plays at least")
+var (
+	roundsToPlay = flag.Int("sim.rounds", 3000, "how many rounds the simulation plays at least")
+	seed         = flag.Int("sim.seed", 1, "which stories the simulation plays")
+)
 
 // tally counts what the stories went through.
 type tally struct{ stories, rounds, applies, failed, requests, faulted, byHand int }
 
-// TestSimulation plays random stories. -rapid.seed repeats a run, and rapid shrinks a story that fails.
+// TestSimulation plays random stories, a hundred at a time. A story that fails is shrunk, and shown with
+// every request. The seed fixes the stories, though not the jitter of retries or the generated names.
 func TestSimulation(t *testing.T) {
 	var count tally
-	for count.rounds < *roundsToPlay && !t.Failed() {
+	require.NoError(t, flag.Set("rapid.nofailfile", "true"))
+	for batch := 0; count.rounds < *roundsToPlay && !t.Failed(); batch++ {
+		require.NoError(t, flag.Set("rapid.seed", fmt.Sprint(*seed<<40+batch<<16)))
 		rapid.Check(t, func(t *rapid.T) {
 			s := drawStory(t)
 			rapid.SyncTest(t, func(t *rapid.T) { newWorld(t, s, &count).play() })
