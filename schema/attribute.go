@@ -110,6 +110,8 @@ type Attribute struct {
 // settable reports whether a configuration can give the value.
 func (a *Attribute) settable() bool { return (a.Required || a.Optional) && !a.readOnly }
 
+func isReadOnly(a *Attribute) bool { return !a.settable() }
+
 // neverRead reports whether the state, and not the API, has the last word on the value.
 func (a *Attribute) neverRead() bool { return a.Local || a.Unreadable || a.WriteOnly }
 

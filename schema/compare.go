@@ -10,45 +10,48 @@ import (
 )
 
 // A comparison is one meaning of "the same". Planning and reading ask different questions of two
-// values (must we write? must we replace? has it drifted?), and each is a comparison.
+// values (must we write? must we replace? has it drifted?), and each ignores other differences.
 type comparison struct {
 	// ignores reports that whatever differs at this attribute does not count.
 	ignores func(a *Attribute, x, y tftypes.Value) bool
+	// mayIgnore must hold wherever ignores can for two known values, unless mayDiffer holds there
+	// already. Elements are indexed by the other attributes. It may be nil.
+	mayIgnore func(a *Attribute) bool
 	// nullIsEmpty makes null the same as "", [] and {}. nullIsZero adds false and 0.
 	nullIsEmpty, nullIsZero bool
-	// inRemoved, if set, takes over from ignores inside an object that forces replacement and that y lacks.
+	// inRemoved, if set, takes the place of ignores inside an object that forces replacement and that y lacks.
 	inRemoved func(a *Attribute, x, y tftypes.Value) bool
 }
 
-// holds compares two values of an attribute. An unknown is like nothing, unless it is ignored.
-func (l comparison) holds(a *Attribute, x, y tftypes.Value) bool {
+// equal compares two values of an attribute. An unknown is like nothing, unless it is ignored.
+func (c comparison) equal(a *Attribute, x, y tftypes.Value) bool {
 	switch {
-	case l.ignores(a, x, y), x.IsNull() && y.IsNull():
+	case c.ignores(a, x, y), x.IsNull() && y.IsNull():
 		return true
 	case !x.IsKnown() || !y.IsKnown():
 		return false
 	case x.IsNull() || y.IsNull():
-		if isElement := a.Name == ""; isElement || !l.nullIsEmpty && !a.zeroIsUnset() {
+		if isElement := a.Name == ""; isElement || !c.nullIsEmpty && !a.zeroIsUnset() {
 			return false
 		}
 		// A null container goes on below, as one with no elements and null members.
 		if a.shape == shapePrimitive || a.shape == shapeDynamic {
-			zero := l.nullIsZero || a.zeroIsUnset() && a.shape == shapePrimitive // the zero of any type is {}
+			zero := c.nullIsZero || a.zeroIsUnset() && a.shape == shapePrimitive // the zero of any type is {}
 			return isBlank(x, zero) && isBlank(y, zero)
 		}
-		if y.IsNull() && a.forcing && l.inRemoved != nil {
-			l.ignores = l.inRemoved
+		if y.IsNull() && a.forcing && c.inRemoved != nil {
+			c.ignores = c.inRemoved
 		}
 	}
 
 	switch a.shape {
 	case shapeObject:
 		xs, ys := Members(x), Members(y)
-		return !slices.ContainsFunc(a.children, func(m *Attribute) bool { return !l.holds(m, m.in(xs), m.in(ys)) })
+		return !slices.ContainsFunc(a.children, func(m *Attribute) bool { return !c.equal(m, m.in(xs), m.in(ys)) })
 	case shapeMap:
-		return maps.EqualFunc(entries(x), entries(y), func(x, y tftypes.Value) bool { return l.holds(a.element(0), x, y) })
+		return maps.EqualFunc(entries(x), entries(y), func(x, y tftypes.Value) bool { return c.equal(a.element(0), x, y) })
 	case shapeList, shapeSet:
-		return l.holdsForElements(a, Elements(x), Elements(y))
+		return c.equalElements(a, Elements(x), Elements(y))
 	}
 	if !x.IsFullyKnown() || !y.IsFullyKnown() {
 		return false
@@ -57,17 +60,17 @@ func (l comparison) holds(a *Attribute, x, y tftypes.Value) bool {
 	return Equal(x, y) || a.shape == shapeDynamic && reflect.DeepEqual(ToJSON(x), ToJSON(y))
 }
 
-func (l comparison) holdsForElements(a *Attribute, xs, ys []tftypes.Value) bool {
+func (c comparison) equalElements(a *Attribute, xs, ys []tftypes.Value) bool {
 	switch {
 	case len(xs) != len(ys):
 		return false
 	case a.shape == shapeSet && a.element(0).shape != shapePrimitive:
-		return !slices.Contains(l.pair(a, xs, ys), unpaired)
+		return !slices.Contains(c.pair(a, xs, ys), unpaired)
 	case a.shape == shapeSet:
 		xs, ys = sorted(xs), sorted(ys)
 	}
 	for i := range xs {
-		if !l.holds(a.element(i), xs[i], ys[i]) {
+		if !c.equal(a.element(i), xs[i], ys[i]) {
 			return false
 		}
 	}

@@ -61,7 +61,7 @@ func (a *Attribute) read(document any) (tftypes.Value, error) {
 // sent returns the JSON that a create would send for a value of the attribute.
 func (a *Attribute) sent(v tftypes.Value) (any, error) {
 	e := encoder{conversions: &conversions{}}
-	document := e.value(a, versions{planned: v, config: v}, nil)
+	document := e.value(a, views{planned: v, config: v}, nil)
 	return document, e.err
 }
 
@@ -73,7 +73,7 @@ type conversions struct {
 }
 
 // converted is value for an attribute with ToAPI.
-func (e encoder) converted(a *Attribute, v versions, current any) any {
+func (e encoder) converted(a *Attribute, v views, current any) any {
 	whole := e // an expression gets the whole value, and never a patch
 	whole.Merges, whole.inToAPI = false, true
 	input := whole.unconverted(a, v, current)

@@ -9,7 +9,7 @@ import (
 	"terraform-provider-custom/schema"
 )
 
-const inBase64 = " to_api=base64encode from_api=base64decode"
+const inBase64, asJSON = " to_api=base64encode from_api=base64decode", " to_api=jsondecode from_api=jsonencode"
 
 func TestBodyReportsFailuresAndDerivedSecrets(t *testing.T) {
 	s := of("p string optional to_api=jsondecode", "plain string optional"+inBase64,
@@ -53,4 +53,27 @@ func TestDecodeConverts(t *testing.T) {
 
 	_, err := s.Decode(reply(`{"r": {"all": [{"b": "?"}]}}`))
 	assert.ErrorContains(t, err, "from_api cannot convert the API's value for r.b")
+}
+
+func TestAnotherSpellingPlansNoChange(t *testing.T) {
+	inner := []*schema.Attribute{attr("j string optional" + asJSON), attr("n number optional")}
+	s := of("j string optional forces_replacement"+asJSON, "b string optional"+inBase64,
+		attr("l list optional", inner...), attr("s set optional", inner...), attr("m map optional", inner...))
+	all := func(text, n string) string {
+		element := `{j = "` + text + `", n = ` + n + `}`
+		return `j = "` + text + `", l = [` + element + `], s = [` + element + `], m = {k = ` + element + `}`
+	}
+	const compact, spaced, other = `{\"a\":1,\"b\":2}`, `{ \"b\": 2, \"a\": 1 }`, `{\"a\":1,\"b\":2,\"c\":null}`
+	for config, want := range map[string]string{all(spaced, "1"): all(compact, "1"), all(spaced, "?"): all(compact, "?"), all(other, "1"): all(other, "1")} {
+		plan := must(s.Plan(value(s, all(compact, "1")), value(s, config), schema.Memory{}))
+		assert.Equal(t, expected(s, want), shown(s, plan.State))
+		assert.Equal(t, config == all(other, "1"), len(plan.Replace) > 0)
+	}
+	plan := must(s.Plan(value(s, `b = "[1]"`), value(s, `b = "[ 1 ]"`), schema.Memory{}))
+	assert.Equal(t, expected(s, `b = "[ 1 ]"`), shown(s, plan.State), "this API gets the spelling")
+}
+
+func TestValidateTriesToAPI(t *testing.T) {
+	s := of(attr("l list optional", attr("j string optional"+asJSON)))
+	assert.Equal(t, []string{"Invalid value for l.j"}, summaries(s.Validate(value(s, `l = [{j = "{"}, {j = ?}, {j = "1"}]`), true)))
 }

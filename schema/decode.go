@@ -176,27 +176,27 @@ func (a *Attribute) zero() any {
 	return ""
 }
 
-// Covers reports whether a write's reply has every attribute that the plan expects a value for.
+// HasAllFields reports whether a write's reply has every attribute that the plan expects a value for.
 // If not, it is less than the whole object.
-func (s *Schema) Covers(reply map[string]any, planned tftypes.Value) bool {
-	return s.root.covered(reply, planned)
+func (s *Schema) HasAllFields(reply map[string]any, planned tftypes.Value) bool {
+	return s.root.hasAllFields(reply, planned)
 }
 
-func (a *Attribute) covered(object any, planned tftypes.Value) bool {
+func (a *Attribute) hasAllFields(object any, planned tftypes.Value) bool {
 	return !slices.ContainsFunc(a.children, func(m *Attribute) bool {
 		v := m.in(Members(planned))
 		if m.neverRead() || m.mayBeLeftOut() && v.IsKnown() || isBlank(v, false) {
 			return false
 		}
 		inner, present := m.ReadField.Get(object)
-		return !present || m.Nesting == Single && m.FromAPI == nil && Known(v) && !m.covered(inner, v)
+		return !present || m.Nesting == Single && m.FromAPI == nil && Known(v) && !m.hasAllFields(inner, v)
 	})
 }
 
-// Recognises reports whether a reply that carries no id can be the object held: it has one of the
+// HasAnyField reports whether a reply that carries no id can be the object held: it has one of the
 // declared fields, or the object has nothing that a reply would show.
-func (s *Schema) Recognises(reply map[string]any, held tftypes.Value) bool {
-	return s.Covers(reply, held) || slices.ContainsFunc(s.root.children, func(a *Attribute) bool {
+func (s *Schema) HasAnyField(reply map[string]any, held tftypes.Value) bool {
+	return s.HasAllFields(reply, held) || slices.ContainsFunc(s.root.children, func(a *Attribute) bool {
 		_, present := a.ReadField.Get(reply)
 		return present && !a.Local
 	})

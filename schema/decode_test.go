@@ -58,10 +58,10 @@ func TestDecodeRefusesAnotherTypeWithoutShowingTheValue(t *testing.T) {
 func TestWhatAReplyHas(t *testing.T) {
 	s := of("name string required", "note string optional", "url string computed", "key string computed unreadable", "script string optional unreadable")
 	planned := value(s, `name = "a", url = ?, key = ?, script = "s"`)
-	assert.True(t, s.Covers(reply(`{"name": "a", "url": null}`), planned))
-	assert.False(t, s.Covers(reply(`{"name": "a"}`), planned))
-	assert.True(t, s.Recognises(reply(`{"name": "a"}`), planned))
-	assert.False(t, s.Recognises(reply(`{"status": "ok"}`), planned))
+	assert.True(t, s.HasAllFields(reply(`{"name": "a", "url": null}`), planned))
+	assert.False(t, s.HasAllFields(reply(`{"name": "a"}`), planned))
+	assert.True(t, s.HasAnyField(reply(`{"name": "a"}`), planned))
+	assert.False(t, s.HasAnyField(reply(`{"status": "ok"}`), planned))
 
 	read := reply(`{"name": "new"}`)
 	s.CarryOver(reply(`{"name": "old", "key": "once"}`), read)

@@ -27,7 +27,7 @@ type Write struct {
 // Body returns the body of a write, and the texts in it that ToAPI made of secrets.
 func (s *Schema) Body(w Write) (body map[string]any, derived []string, err error) {
 	e := encoder{Write: w, updates: !w.Prior.IsNull(), root: s.root, conversions: &conversions{}}
-	body = e.object(s.root, versions{w.Prior, w.Planned, w.Config}, w.Current)
+	body = e.object(s.root, views{w.Prior, w.Planned, w.Config}, w.Current)
 	return body, e.derived, e.err
 }
 
@@ -55,11 +55,11 @@ func (s *Schema) WritesUnseen(prior, planned tftypes.Value) bool {
 	})
 }
 
-// versions are the three views of one value.
-type versions struct{ prior, planned, config tftypes.Value }
+// views are one value as the prior state, the plan and the configuration have it.
+type views struct{ prior, planned, config tftypes.Value }
 
-func (v versions) member(name string) versions {
-	return versions{Get(v.prior, name), Get(v.planned, name), Get(v.config, name)}
+func (v views) member(name string) views {
+	return views{Get(v.prior, name), Get(v.planned, name), Get(v.config, name)}
 }
 
 type encoder struct {
@@ -72,7 +72,7 @@ type encoder struct {
 }
 
 // value returns the JSON to send for an attribute. Current is what the API holds there.
-func (e encoder) value(a *Attribute, v versions, current any) any {
+func (e encoder) value(a *Attribute, v views, current any) any {
 	if !Known(v.planned) {
 		return nil
 	}
@@ -83,7 +83,7 @@ func (e encoder) value(a *Attribute, v versions, current any) any {
 	return e.unconverted(a, v, current)
 }
 
-func (e encoder) unconverted(a *Attribute, v versions, current any) any {
+func (e encoder) unconverted(a *Attribute, v views, current any) any {
 	object, _ := current.(map[string]any)
 	switch a.shape {
 	case shapeObject:
@@ -103,7 +103,7 @@ func (e encoder) unconverted(a *Attribute, v versions, current any) any {
 	return ToJSON(v.planned)
 }
 
-func (e encoder) entries(a *Attribute, v versions, current map[string]any) map[string]any {
+func (e encoder) entries(a *Attribute, v views, current map[string]any) map[string]any {
 	e.inCollection = true
 	body := map[string]any{}
 	if e.Merges && a.Unset != UnsetOmit { // a merge removes only the keys that are sent as null
@@ -120,7 +120,7 @@ func (e encoder) entries(a *Attribute, v versions, current map[string]any) map[s
 }
 
 // elements encodes an array, which even a merging API replaces whole.
-func (e encoder) elements(a *Attribute, v versions, current []any) []any {
+func (e encoder) elements(a *Attribute, v views, current []any) []any {
 	e.Merges, e.inCollection = false, true
 	priors, plans, configs := Elements(v.prior), Elements(v.planned), Elements(v.config)
 	remotes := a.decodeObjects(current)
@@ -128,12 +128,12 @@ func (e encoder) elements(a *Attribute, v versions, current []any) []any {
 	priorOf := inverse(sameOrEdited(a, priors, remotes), len(remotes))
 	body := make([]any, len(plans))
 	for i, planned := range plans {
-		element, inner := versions{planned: planned, config: a.at(configs, i)}, e
+		element, inner := views{planned: planned, config: a.at(configs, i)}, e
 		var old any
 		if r := remoteOf[i]; r != unpaired {
 			old, element.prior = current[r], a.at(priors, priorOf[r])
 		}
-		if prior := a.at(priors, i); a.shape == shapeList && resemblance.holds(a.element(i), planned, prior) {
+		if prior := a.at(priors, i); a.shape == shapeList && looseMatch().equal(a.element(i), planned, prior) {
 			element.prior = prior
 		} else {
 			inner.AllSecrets = true // the API cannot be trusted to know which secret was this element's
@@ -161,30 +161,9 @@ func (a *Attribute) decodeObjects(current []any) []tftypes.Value {
 // sameOrEdited finds the API's element for each held one, so that undeclared fields stay with
 // theirs. Edited elements are paired only when none came or went.
 func sameOrEdited(a *Attribute, held, remotes []tftypes.Value) []int {
-	partner := inverse(resemblance.pairClosest(a, held, remotes), len(held))
+	partner := inverse(looseMatch().pairClosest(a, held, remotes), len(held))
 	if len(held) == len(remotes) {
 		return pairRest(partner, len(remotes))
 	}
 	return partner
-}
-
-// mergeJSON does for an attribute of any type what object does by the schema. The fields that
-// neither the prior nor the planned value has are the undeclared ones.
-func (e encoder) mergeJSON(prior, planned, current any, clears bool) any {
-	plans, isObject := planned.(map[string]any)
-	if !isObject {
-		return planned
-	}
-	priors, _ := prior.(map[string]any)
-	currents, _ := current.(map[string]any)
-	body, _ := cloneJSON(currents).(map[string]any)
-	for key := range priors {
-		if delete(body, key); e.Merges && clears {
-			body[key] = nil
-		}
-	}
-	for key, member := range plans {
-		body[key] = e.mergeJSON(priors[key], member, currents[key], clears)
-	}
-	return body
 }

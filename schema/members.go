@@ -10,7 +10,7 @@ import (
 
 // object returns the JSON for an object. It starts from what the API holds, so that undeclared
 // fields go back as they came.
-func (e encoder) object(a *Attribute, v versions, current map[string]any) map[string]any {
+func (e encoder) object(a *Attribute, v views, current map[string]any) map[string]any {
 	body, _ := cloneJSON(current).(map[string]any)
 	for _, m := range a.children {
 		if !m.Local && !m.WriteOnly {
@@ -67,7 +67,7 @@ func (a *Attribute) isArrayAt(place Field, current map[string]any) bool {
 }
 
 // isNeedless reports whether an update that merges can do without a top-level attribute.
-func (e encoder) isNeedless(m *Attribute, v versions) bool {
+func (e encoder) isNeedless(m *Attribute, v views) bool {
 	sendsSecret := func(inner *Attribute) bool { return inner.WriteOnly && (e.AllSecrets || inner.AlwaysSend) }
 	switch {
 	case m.InBody, m.AlwaysSend:
@@ -75,16 +75,16 @@ func (e encoder) isNeedless(m *Attribute, v versions) bool {
 	case m.ForcesReplacement:
 		return true
 	}
-	return e.ChangedOnly && m.settable() && !m.WriteOnly && !m.contains(sendsSecret) && unchanged.holds(m, v.prior, v.planned)
+	return e.ChangedOnly && m.settable() && !m.WriteOnly && !m.contains(sendsSecret) && unchanged.equal(m, v.prior, v.planned)
 }
 
 // unchanged compares a prior value with a planned one. What is unknown at apply is the API's to choose.
-var unchanged = comparison{ignores: func(a *Attribute, _, planned tftypes.Value) bool {
+var unchanged = comparison{mayIgnore: isReadOnly, ignores: func(a *Attribute, _, planned tftypes.Value) bool {
 	return !a.settable() || !planned.IsKnown()
 }}
 
 // member returns what to send for one member of an object, and whether to send it at all.
-func (e encoder) member(object, m *Attribute, of versions, current any) (any, bool) {
+func (e encoder) member(object, m *Attribute, of views, current any) (any, bool) {
 	v := of.member(m.Name)
 	switch {
 	case m.Local, e.updates && m.NotOnUpdate, !e.updates && m.NotOnCreate:
@@ -97,7 +97,7 @@ func (e encoder) member(object, m *Attribute, of versions, current any) (any, bo
 		if !due || !Known(v.config) {
 			return nil, e.inToAPI && m.Unset != UnsetOmit
 		}
-		return e.value(m, versions{planned: v.config}, nil), true
+		return e.value(m, views{planned: v.config}, nil), true
 	case !m.settable():
 		// A version that this update raises goes back as it was. An element's id must not, since
 		// the plan is not sure that it is the same element.
@@ -121,7 +121,7 @@ func (e encoder) noValue(a *Attribute, prior tftypes.Value, current any) (any, b
 	// An object that is not set in the configuration may still hold undeclared fields.
 	object, isObject := current.(map[string]any)
 	if isObject && a.shape == shapeObject && !Known(prior) && !e.Merges && a.ToAPI == nil && a.FromAPI == nil {
-		if rest := e.object(a, versions{}, object); len(rest) > 0 {
+		if rest := e.object(a, views{}, object); len(rest) > 0 {
 			return rest, true
 		}
 	}

@@ -13,7 +13,7 @@ import (
 type Memory struct {
 	// Forms has a hash for each value that the API was seen to store in another form: of the
 	// attribute, the value in the state, and the API's form. While a read gives that form, the
-	// state keeps its value.
+	// state keeps its value. They are sorted.
 	Forms []string `json:"forms,omitempty"`
 	// Imported says that the provider did not create the object, so values that no read returns
 	// were never seen.
@@ -27,11 +27,16 @@ type Memory struct {
 // AfterImport is the memory of an object that was made elsewhere.
 var AfterImport = Memory{Imported: true, Unwritten: true}
 
+// has reports whether the API was seen to store the held value as the remote one.
 func (m Memory) has(a *Attribute, held, remote tftypes.Value) bool {
-	return len(m.Forms) > 0 && slices.Contains(m.Forms, form(a, held, remote))
+	if len(m.Forms) == 0 {
+		return false
+	}
+	_, found := slices.BinarySearch(m.Forms, form(a, held, remote))
+	return found
 }
 
-// form leaves out list indexes, so it still holds when elements move, and the members that a
+// form is the hash for Memory.Forms. It leaves out list indexes, so it still holds when elements move, and the members that a
 // configuration does not decide, so it still holds when those change.
 func form(a *Attribute, held, remote tftypes.Value) string {
 	compared := func(v tftypes.Value) string {

@@ -10,55 +10,57 @@ import (
 const unpaired = -1
 
 // pair returns, for each of ys, the index of the element of xs that is like it.
-func (l comparison) pair(a *Attribute, xs, ys []tftypes.Value) []int {
-	return l.pairMore(a, xs, ys, slices.Repeat([]int{unpaired}, len(ys)))
+func (c comparison) pair(a *Attribute, xs, ys []tftypes.Value) []int {
+	return c.pairMore(a, xs, ys, slices.Repeat([]int{unpaired}, len(ys)))
 }
 
 // pairClosest is pair for values that are then taken from the partner. A set has no order to go by,
 // so where several elements are alike, those that are the same in all that a read shows go together.
-func (l comparison) pairClosest(a *Attribute, held, remote []tftypes.Value) []int {
+func (c comparison) pairClosest(a *Attribute, held, remote []tftypes.Value) []int {
 	if a.shape != shapeSet {
-		return l.pair(a, held, remote)
+		return c.pair(a, held, remote)
 	}
-	return l.pairMore(a, held, remote, comparison{ignores: unobservable}.pair(a, held, remote))
+	return c.pairMore(a, held, remote, comparison{ignores: replyAllows}.pair(a, held, remote))
 }
 
 // pairMore finds partners for the elements that have none yet.
 //
 // Taking the first that fits is not enough: {port = 80} fits an element that {port = 80, host = "a"}
 // needs. So this finds a largest matching, by augmenting paths, starting from equal indexes.
-func (l comparison) pairMore(a *Attribute, xs, ys []tftypes.Value, partner []int) []int {
+func (c comparison) pairMore(a *Attribute, xs, ys []tftypes.Value, partner []int) []int {
 	owner := inverse(partner, len(xs))
 	for i := range min(len(xs), len(ys)) {
-		if partner[i] == unpaired && owner[i] == unpaired && l.holds(a.element(i), xs[i], ys[i]) {
+		if partner[i] == unpaired && owner[i] == unpaired && c.equal(a.element(i), xs[i], ys[i]) {
 			partner[i], owner[i] = i, i
 		}
 	}
-	if a.Nesting == "" && a.Type.Is(tftypes.Tuple{}) {
-		return partner // positions of a tuple differ in type
+	isTuple := a.Nesting == "" && a.Type.Is(tftypes.Tuple{}) // whose positions differ in type
+	if isTuple || !slices.Contains(partner, unpaired) || !slices.Contains(owner, unpaired) {
+		return partner
 	}
-	var claim func(y int, visited []bool) bool
-	claim = func(y int, visited []bool) bool {
-		for x := range xs {
-			if owner[x] == unpaired && l.holds(a.element(0), xs[x], ys[y]) {
-				partner[y], owner[x] = x, y
-				return true
-			}
+	index, tried := c.index(a.element(0), xs), map[int]bool{}
+	// assign gives y a free x, or else one whose owner can be given another.
+	var assign func(y int) bool
+	assign = func(y int) bool {
+		candidates := index.candidates(ys[y])
+		i := slices.IndexFunc(candidates, func(x int) bool { return owner[x] == unpaired && c.equal(a.element(0), xs[x], ys[y]) })
+		if i < 0 {
+			i = slices.IndexFunc(candidates, func(x int) bool {
+				if owner[x] == unpaired || tried[x] || !c.equal(a.element(0), xs[x], ys[y]) {
+					return false
+				}
+				tried[x] = true
+				return assign(owner[x])
+			})
 		}
-		for x := range xs {
-			if owner[x] == unpaired || visited[x] || !l.holds(a.element(0), xs[x], ys[y]) {
-				continue
-			}
-			if visited[x] = true; claim(owner[x], visited) {
-				partner[y], owner[x] = x, y
-				return true
-			}
+		if i >= 0 {
+			partner[y], owner[candidates[i]] = candidates[i], y
 		}
-		return false
+		return i >= 0
 	}
 	for y := range ys {
-		if partner[y] == unpaired {
-			claim(y, make([]bool, len(xs)))
+		if partner[y] == unpaired && assign(y) { // after a failure, what was tried would fail again
+			tried = map[int]bool{}
 		}
 	}
 	return partner
@@ -67,17 +69,13 @@ func (l comparison) pairMore(a *Attribute, xs, ys []tftypes.Value, partner []int
 // pairRest gives the elements without a partner those that are left of n, in order: the best
 // guess at which element was edited into which.
 func pairRest(partner []int, n int) []int {
-	taken := make([]bool, n)
-	for _, x := range partner {
-		if x != unpaired {
-			taken[x] = true
-		}
-	}
+	owner, free := inverse(partner, n), 0
 	for y, x := range partner {
-		if x == unpaired {
-			if partner[y] = slices.Index(taken, false); partner[y] != unpaired {
-				taken[partner[y]] = true
-			}
+		for free < n && owner[free] != unpaired {
+			free++
+		}
+		if x == unpaired && free < n {
+			partner[y], owner[free] = free, y
 		}
 	}
 	return partner

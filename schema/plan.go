@@ -26,21 +26,21 @@ func (s *Schema) Plan(prior, config tftypes.Value, memory Memory) (Plan, error) 
 		return Plan{State: planner{writes: true}.object(s.root, prior, wanted, nil)}, nil
 	}
 	replace, err := s.replacements(prior, wanted, memory)
-	writes := len(replace) > 0 || !needsNoWrite.holds(s.root, prior, wanted)
+	writes := len(replace) > 0 || !needsNoWrite.equal(s.root, prior, wanted)
 	return Plan{State: planner{writes: writes}.object(s.root, prior, wanted, nil), Replace: replace}, err
 }
 
 // NeedsWrite reports whether a planned update takes a request. It goes by the plan, because the
 // configuration that Terraform sends at apply has not had ignore_changes applied to it.
 func (s *Schema) NeedsWrite(prior, planned tftypes.Value) bool {
-	return !planned.IsFullyKnown() || !needsNoWrite.holds(s.root, prior, planned)
+	return !planned.IsFullyKnown() || !needsNoWrite.equal(s.root, prior, planned)
 }
 
 // needsNoWrite compares a prior value with a wanted one. What forces replacement is ignored here,
 // because no update can change it.
 var needsNoWrite = comparison{ignores: func(a *Attribute, prior, wanted tftypes.Value) bool {
 	return leftToProvider(a, wanted) || a.Local && !a.versions || a.ForcesReplacement
-}}
+}, mayIgnore: func(a *Attribute) bool { return a.ForcesReplacement }}
 
 // leftToProvider reports that the configuration has nothing to compare with the state.
 func leftToProvider(a *Attribute, wanted tftypes.Value) bool {
@@ -50,8 +50,8 @@ func leftToProvider(a *Attribute, wanted tftypes.Value) bool {
 // wanted is the configuration with its defaults, and with the name that a prefix stands for:
 // the current one if that starts with the prefix, and otherwise one not known until apply.
 func (s *Schema) wanted(prior, config tftypes.Value) tftypes.Value {
-	wanted := s.root.withDefaults(config)
-	if a := s.completed(config); a != nil {
+	wanted := s.root.withPriorSpelling(prior, s.root.withDefaults(config))
+	if a := s.namedByPrefix(config); a != nil {
 		prefix, current := Get(config, a.Prefix), Get(prior, a.Name)
 		if !prefix.IsKnown() || current.IsNull() || !strings.HasPrefix(Text(current), Text(prefix)) {
 			current = a.unknown()
@@ -73,8 +73,8 @@ func (a *Attribute) withDefaults(config tftypes.Value) tftypes.Value {
 	})
 }
 
-// completed returns the attribute that this configuration leaves to its prefix, if any.
-func (s *Schema) completed(config tftypes.Value) *Attribute {
+// namedByPrefix returns the attribute that this configuration leaves to its prefix, if any.
+func (s *Schema) namedByPrefix(config tftypes.Value) *Attribute {
 	for _, a := range s.root.children {
 		if a.Prefix != "" && Get(config, a.Name).IsNull() && !Get(config, a.Prefix).IsNull() {
 			return a
@@ -145,44 +145,46 @@ func (p planner) sameElements(a *Attribute, priors, wanted []tftypes.Value) []in
 		case !p.writes:
 			return pairRest(partner, len(priors))
 		case len(priors) != len(wanted) || slices.Contains(partner, unpaired):
-			return beyondDoubt(a.element(0), priors, wanted, partner)
+			return unambiguousPairs(a.element(0), priors, wanted, partner)
 		}
 		return partner
 	}
 	partner := make([]int, len(wanted))
 	for i := range wanted {
-		if partner[i] = i; i >= len(priors) || !same.holds(a.element(0), priors[i], wanted[i]) {
+		if partner[i] = i; i >= len(priors) || !same.equal(a.element(0), priors[i], wanted[i]) {
 			partner[i] = unpaired
 		}
 	}
 	return partner
 }
 
-// beyondDoubt keeps the pairs of a changed set in which neither side could go with another element,
-// whatever the unknowns turn out to be. The plan at apply must find the same pairs, and two elements
-// that took after the same prior one would become one.
-func beyondDoubt(element *Attribute, priors, wanted []tftypes.Value, partner []int) []int {
+// unambiguousPairs keeps the pairs of a changed set in which neither side could go with another
+// element, whatever the unknowns turn out to be. The plan at apply must find the same pairs, and two
+// elements that took their computed members from the same prior one would become one.
+func unambiguousPairs(element *Attribute, priors, wanted []tftypes.Value, partner []int) []int {
 	possible := comparison{nullIsEmpty: true, ignores: func(a *Attribute, prior, want tftypes.Value) bool {
 		mayShrink := a.shape == shapeSet && !want.IsFullyKnown()
 		return !want.IsKnown() || mayShrink || sameElement.ignores(a, prior, want)
 	}}
-	suitors, choices := make([]int, len(priors)), make([]int, len(wanted))
+	priorMatches, wantedMatches := make([]int, len(priors)), make([]int, len(wanted))
+	index := possible.index(element, priors)
 	for y, want := range wanted {
-		for x, prior := range priors {
-			if possible.holds(element, prior, want) {
-				suitors[x]++
-				choices[y]++
+		for _, x := range index.candidates(want) {
+			if possible.equal(element, priors[x], want) {
+				priorMatches[x]++
+				wantedMatches[y]++
 			}
 		}
 	}
 	for y, x := range partner {
-		if x != unpaired && (suitors[x] > 1 || choices[y] > 1) {
+		if x != unpaired && (priorMatches[x] > 1 || wantedMatches[y] > 1) {
 			partner[y] = unpaired
 		}
 	}
 	return partner
 }
 
+// sameElement compares a prior element with a wanted one, in what the configuration decides.
 var sameElement = comparison{nullIsEmpty: true, ignores: func(a *Attribute, _, wanted tftypes.Value) bool {
 	return leftToProvider(a, wanted) || a.Local
 }}
@@ -215,5 +217,5 @@ func (s *scope) changed(name string, asking []*Attribute) bool {
 	case leftToProvider(a, a.in(s.wanted)):
 		return s.changes(a, asking)
 	}
-	return !needsNoWrite.holds(a, a.in(s.prior), a.in(s.wanted))
+	return !needsNoWrite.equal(a, a.in(s.prior), a.in(s.wanted))
 }

@@ -33,6 +33,13 @@ func TestRefresh(t *testing.T) {
 		{"and with its id", of(attr("s set optional", attr("id string computed"), attr("b string optional unreadable"))),
 			`s = [{id = "1", b = "x"}, {id = "2", b = "y"}]`, `{"s": [{"id": "2"}, {"id": "1"}]}`, `s = [{id = "1", b = "x"}, {id = "2", b = "y"}]`},
 		{"elements that differ as null and empty", of(attr("s set optional", attr("a string optional"))), ``, `{"s": [{"a": ""}, {}]}`, `s = [{a = ""}, {}]`},
+		{"with exact, in added ones too", of("a any optional exact"), `a = {x = 1}`, `{"a": {"x": 1, "y": 3, "z": null}}`, `a = {x = 1, y = 3}`},
+		{"and in no others", of("a any optional exact"), `a = {x = {y = 1}}`, `{"a": {"x": {"y": 1, "z": null}}}`, `a = {x = {y = 1}}`},
+		{"what was never a field", of("a string optional not_on_create not_on_update"), `a = "x"`, `{}`, `a = "x"`},
+		{"unless the API has it", of("a string optional not_on_create not_on_update"), `a = "x"`, `{"a": "y"}`, `a = "y"`},
+		{"JSON text keeps its spelling", of("a string optional" + asJSON), `a = "{ \"y\": 1.0, \"x\": 2 }"`, `{"a": {"x": 2, "y": 1, "z": null}}`, `a = "{ \"y\": 1.0, \"x\": 2 }"`},
+		{"and drifts in its meaning", of("a string optional" + asJSON), `a = "{ \"x\": 2 }"`, `{"a": {"x": 2, "y": 1}}`, `a = "{\"x\":2,\"y\":1}"`},
+		{"to_api without from_api", of("a string optional to_api=base64encode"), `a = "x"`, `{"a": "eA=="}`, `a = "x"`},
 		{"any type drifts in its own fields", of("a any optional"), `a = {x = 1}`, `{"a": {"x": 2, "y": 3}}`, `a = {x = 2}`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -57,15 +64,15 @@ func TestJudgingAWriteByARead(t *testing.T) {
 	var none schema.Memory
 
 	untouched := decoded(s, `{"name": "a", "tags": "x", "revision": 7}`)
-	assert.True(t, s.Agrees(prior, untouched, none), "a revision that moved is no edit")
+	assert.True(t, s.Matches(prior, untouched, none), "a revision that moved is no edit")
 
 	landed := decoded(s, `{"name": "a", "tags": "y"}`)
-	assert.False(t, s.Agrees(planned, landed, none))
-	assert.True(t, s.Resembles(planned, landed))
-	assert.True(t, s.Reflects(prior, planned, landed, none))
+	assert.False(t, s.Matches(planned, landed, none))
+	assert.True(t, s.MatchesLoosely(planned, landed))
+	assert.True(t, s.ShowsUpdate(prior, planned, landed, none))
 
 	renamed := decoded(s, `{"name": "b", "tags": "x"}`)
-	assert.Equal(t, []string{"name"}, s.Disagreements(prior, renamed, none))
-	assert.False(t, s.Resembles(planned, renamed))
-	assert.False(t, s.Reflects(prior, planned, renamed, none))
+	assert.Equal(t, []string{"name"}, s.Mismatches(prior, renamed, none))
+	assert.False(t, s.MatchesLoosely(planned, renamed))
+	assert.False(t, s.ShowsUpdate(prior, planned, renamed, none))
 }

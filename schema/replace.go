@@ -15,7 +15,9 @@ import (
 // prior and the planned state, and prints "# forces replacement" there. An unknown differs.
 func (s *Schema) replacements(prior, wanted tftypes.Value, memory Memory) ([]*tftypes.AttributePath, error) {
 	r := &replacer{memory: memory}
-	r.same = comparison{ignores: r.ignores, inRemoved: unseenInRemoved, nullIsEmpty: true, nullIsZero: memory.Imported}
+	r.same = comparison{mayIgnore: func(a *Attribute) bool { return !a.forcing && !a.hasForcing },
+		ignores: r.ignores, inRemoved: unseenInRemoved, nullIsEmpty: true, nullIsZero: memory.Imported,
+	}
 	priors, wants := Members(prior), Members(wanted)
 	for _, a := range s.root.children {
 		switch {
@@ -28,22 +30,22 @@ func (s *Schema) replacements(prior, wanted tftypes.Value, memory Memory) ([]*tf
 			r.paths = append(r.paths, PathTo(a.Prefix))
 		}
 	}
-	return r.paths, errors.Join(r.doubts...)
+	return r.paths, errors.Join(r.refusals...)
 }
 
 type replacer struct {
-	memory Memory
-	same   comparison
-	paths  []*tftypes.AttributePath
-	doubts []error
+	memory   Memory
+	same     comparison
+	paths    []*tftypes.AttributePath
+	refusals []error
 }
 
 func (r *replacer) ignores(a *Attribute, prior, wanted tftypes.Value) bool {
-	neverSeen := r.memory.Imported && prior.IsNull() && (a.neverRead() || a.InPath)
+	neverSeen := r.memory.Imported && prior.IsNull() && (a.neverRead() || a.mayBeLeftOut())
 	return !a.forcing && !a.hasForcing || leftToProvider(a, wanted) || neverSeen
 }
 
-// unseenInRemoved excuses less than a replacer does: an object that is not configured leaves nothing
+// unseenInRemoved ignores less than a replacer does: an object that is not configured leaves nothing
 // in it to the API, so its removal is a change if the next refresh would bring it back.
 func unseenInRemoved(a *Attribute, _, _ tftypes.Value) bool {
 	return !a.settable() || a.WriteOnly || a.Computed && a.Unreadable
@@ -53,7 +55,7 @@ func (r *replacer) walk(a *Attribute, prior, wanted tftypes.Value, path *tftypes
 	switch {
 	case r.ignores(a, prior, wanted):
 	case a.ForcesReplacement || !wanted.IsKnown():
-		if !r.same.holds(a, prior, wanted) {
+		if !r.same.equal(a, prior, wanted) {
 			r.force(a, prior, wanted, path)
 		}
 	case a.shape == shapeSet: // its elements have no path
@@ -83,13 +85,15 @@ func (r *replacer) walk(a *Attribute, prior, wanted tftypes.Value, path *tftypes
 // replacement. An element that has none of those may come and go.
 func (r *replacer) sameForcingMembers(element *Attribute, priors, wants []tftypes.Value) bool {
 	none := element.mapMembers((*Attribute).null)
-	for _, was := range priors {
-		if !slices.ContainsFunc(append(wants[:len(wants):len(wants)], none), func(want tftypes.Value) bool { return r.same.holds(element, was, want) }) {
+	priors, wants = append(slices.Clip(priors), none), append(slices.Clip(wants), none)
+	priorIndex, wantIndex := r.same.index(element, priors), r.same.index(element, wants)
+	for _, was := range priors[:len(priors)-1] {
+		if !slices.ContainsFunc(wantIndex.candidates(was), func(i int) bool { return r.same.equal(element, was, wants[i]) }) {
 			return false
 		}
 	}
-	for _, want := range wants {
-		if !slices.ContainsFunc(append(priors[:len(priors):len(priors)], none), func(was tftypes.Value) bool { return r.same.holds(element, was, want) }) {
+	for _, want := range wants[:len(wants)-1] {
+		if !slices.ContainsFunc(priorIndex.candidates(want), func(i int) bool { return r.same.equal(element, priors[i], want) }) {
 			return false
 		}
 	}
@@ -114,7 +118,7 @@ func (r *replacer) force(a *Attribute, prior, wanted tftypes.Value, path *tftype
 		r.paths = append(r.paths, path)
 		return
 	}
-	r.doubts = append(r.doubts, &Problem{
+	r.refusals = append(r.refusals, &Problem{
 		Path:    path,
 		Summary: fmt.Sprintf("%s differs from the imported object, and would force its replacement", a.label),
 		Detail:  reason + " To replace it on purpose, run `terraform taint` on it once it is in the state.",

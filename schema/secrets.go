@@ -23,7 +23,7 @@ func (a *Attribute) appendSecrets(texts []string, v tftypes.Value) []string {
 	}
 	if a.ToAPI != nil || a.secret && a.hasToAPI {
 		made := &conversions{} // a value that cannot be converted is never sent
-		encoder{conversions: made}.value(a, versions{planned: v, config: v}, nil)
+		encoder{conversions: made}.value(a, views{planned: v, config: v}, nil)
 		texts = append(texts, made.derived...)
 	}
 	switch {

@@ -23,7 +23,14 @@ type Settlement struct {
 // that returns what the API stored instead gets "Provider produced inconsistent result". So only
 // the unknowns come from the API, and a difference elsewhere becomes a warning.
 func (s *Schema) Settle(planned, remote tftypes.Value, before Memory) Settlement {
-	t := &settler{before: before, prefixes: Members(planned)}
+	return s.SettleUpdate(s.Null(), planned, remote, before)
+}
+
+// SettleUpdate is Settle for a write that had a prior state. With that it can tell an API that has
+// ignored a removal from one that writes "no value" in a form of its own.
+func (s *Schema) SettleUpdate(prior, planned, remote tftypes.Value, before Memory) Settlement {
+	t := &settler{before: before, prefixes: Members(planned), notRemoved: map[*Attribute]bool{}}
+	t.findIgnoredRemovals(s.root, prior, planned, remote)
 	state := t.value(s.root, planned, remote)
 	slices.Sort(t.forms)
 	return Settlement{
@@ -36,8 +43,34 @@ func (s *Schema) Settle(planned, remote tftypes.Value, before Memory) Settlement
 type settler struct {
 	before   Memory
 	prefixes map[string]tftypes.Value
-	forms    []string
-	warnings []*Problem
+	// notRemoved holds the normalized attributes from which the API did not remove a value.
+	notRemoved map[*Attribute]bool
+	forms      []string
+	warnings   []*Problem
+}
+
+func (t *settler) findIgnoredRemovals(a *Attribute, prior, planned, remote tftypes.Value) {
+	switch {
+	case isBlank(prior, false) || isBlank(remote, false) || !planned.IsKnown():
+	case a.rewritten && isBlank(planned, false):
+		t.notRemoved[a] = t.notRemoved[a] || t.before.match().equal(a, prior, remote)
+	case a.shape == shapeObject:
+		for _, m := range a.children {
+			t.findIgnoredRemovals(m, Get(prior, m.Name), Get(planned, m.Name), Get(remote, m.Name))
+		}
+	case a.shape == shapeMap:
+		for key, entry := range Members(prior) {
+			_, stays := Members(planned)[key]
+			_, isThere := Members(remote)[key]
+			t.notRemoved[a] = t.notRemoved[a] || a.rewritten && !stays && isThere
+			t.findIgnoredRemovals(a.element(0), entry, Get(planned, key), Get(remote, key))
+		}
+	case a.Nesting == List:
+		priors, plans, remotes := Elements(prior), Elements(planned), Elements(remote)
+		for i := range min(len(priors), len(plans), len(remotes)) {
+			t.findIgnoredRemovals(a.element(0), priors[i], plans[i], remotes[i])
+		}
+	}
 }
 
 func (t *settler) value(a *Attribute, planned, remote tftypes.Value) tftypes.Value {
@@ -49,8 +82,10 @@ func (t *settler) value(a *Attribute, planned, remote tftypes.Value) tftypes.Val
 			return v
 		})
 	}
-	if Known(planned) && Known(remote) && !ownedByState(a, planned, remote) {
+	if Known(planned) && Known(remote) && !keepsStateValue(a, planned, remote) {
 		switch {
+		case a.sameAtAPI(planned, remote):
+			return planned
 		case a.shape == shapeObject:
 			plans, remotes := Members(planned), Members(remote)
 			return a.mapMembers(func(m *Attribute) tftypes.Value { return t.value(m, m.in(plans), m.in(remotes)) })
@@ -79,7 +114,7 @@ func (t *settler) entries(a *Attribute, planned, remote tftypes.Value) tftypes.V
 // has put that.
 func (t *settler) elements(a *Attribute, planned, remote tftypes.Value) tftypes.Value {
 	plans, remotes := Elements(planned), Elements(remote)
-	partner := inverse(resemblance.pairClosest(a, plans, remotes), len(plans))
+	partner := inverse(looseMatch().pairClosest(a, plans, remotes), len(plans))
 	// Among several changed elements of a set, a refresh may guess other pairs than we do, and then
 	// not find the forms that keep it from planning a replacement.
 	first := slices.Index(partner, unpaired)
@@ -108,16 +143,17 @@ func (t *settler) collection(a *Attribute, remote tftypes.Value, aligned bool, s
 // The next refresh normally shows the API's value as drift. It must not where the difference is
 // expected, nor where the drift would plan a replacement, because the new object would differ too.
 func (t *settler) compare(a *Attribute, kept, remote tftypes.Value) {
-	same := comparison{nullIsEmpty: true, ignores: func(inner *Attribute, held, remote tftypes.Value) bool {
-		return unobservable(inner, held, remote) || a.settable() && !inner.settable()
+	same := comparison{mayIgnore: isReadOnly, nullIsEmpty: true, ignores: func(inner *Attribute, held, remote tftypes.Value) bool {
+		return replyAllows(inner, held, remote) || a.settable() && !inner.settable()
 	}}
-	if same.holds(a, kept, remote) {
+	if same.equal(a, kept, remote) {
 		return
 	}
 	same.nullIsZero = true
-	expected := a.mayRewrite(kept, remote) || same.holds(a, kept, remote)
+	ignored := a.contains(func(inner *Attribute) bool { return t.notRemoved[inner] })
+	expected := !ignored && a.mayRewrite(kept, remote) || same.equal(a, kept, remote)
 	wouldReplace := a.forcing || a.hasForcing || a.Prefix != "" && !t.prefixes[a.Prefix].IsNull()
-	remembered := a.settable() && (expected || a.rewritten || wouldReplace)
+	remembered := a.settable() && (expected || a.rewritten && !ignored || wouldReplace)
 	if remembered {
 		t.forms = append(t.forms, form(a, kept, remote))
 	}

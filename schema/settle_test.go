@@ -35,6 +35,7 @@ func TestSettle(t *testing.T) {
 		{"a computed value that moved", of("a string computed"), `a = "1"`, `{"a": "2"}`, `a = "1"`, "The API changed a, which the plan kept", true},
 		{"a computed value that went", of("a string computed"), `a = "1"`, `{}`, `a = "1"`, "The API no longer has a, which the plan kept", true},
 		{"normalized", of("a string optional normalized"), `a = "1h"`, `{"a": 3600}`, `a = "1h"`, "", false},
+		{"JSON text in a set", of(attr("s set optional", attr("a string optional"+asJSON))), `s = [{a = "[ 1 ]"}, {a = "[ 2 ]"}]`, `{"s": [{"a": [2]}, {"a": [1]}]}`, `s = [{a = "[ 1 ]"}, {a = "[ 2 ]"}]`, "", false},
 		{"unreadable", of("a string optional unreadable"), `a = "X"`, `{"a": "***"}`, `a = "X"`, "", false},
 		{"a difference that would replace", of("a string optional forces_replacement"), `a = "X"`, `{"a": "x"}`, `a = "X"`, "The API stored another value for a", false},
 		{"also beside an empty default", of(`a string default="" forces_replacement`), `a = "X"`, `{}`, `a = "X"`, "The API did not store a", false},
@@ -80,4 +81,17 @@ func TestARememberedFormHidesOnlyItself(t *testing.T) {
 	assert.Equal(t, []string{"bc6a3d4f831cf359459704571eb6a0be"}, memory.Forms)
 	assert.Equal(t, `{tags = "b, a"}`, shown(s, s.Refresh(state, decoded(s, `{"tags": "a,b"}`), memory)))
 	assert.Equal(t, `{tags = "a,c"}`, shown(s, s.Refresh(state, decoded(s, `{"tags": "a,c"}`), memory)))
+}
+
+func TestARemovalThatTheAPIIgnores(t *testing.T) {
+	s := of("a string optional normalized", "m map(string) optional normalized", attr("s single optional normalized", attr("b string optional")))
+	const prior, stored = `a = "X", m = {k = "X", l = "y"}, s = {b = "X"}`, `{"a": "x", "m": {"k": "x", "l": "y"}, "s": {"b": "x"}}`
+	memory := s.Settle(value(s, prior), decoded(s, stored), schema.Memory{}).Memory
+	for _, planned := range []string{`m = {k = "X", l = "y"}, s = {b = "X"}`, `a = "X", m = {k = "X"}, s = {b = "X"}`, `a = "X", m = {k = "X", l = "y"}, s = {}`, `a = "X", m = {k = "X", l = "y"}`} {
+		settled := s.SettleUpdate(value(s, prior), value(s, planned), decoded(s, stored), memory)
+		assert.Len(t, settled.Warnings, 1, planned)
+		assert.False(t, schema.Equal(settled.State, s.Refresh(settled.State, decoded(s, stored), settled.Memory)), "the next plan shows it: %s", planned)
+	}
+	reset := s.SettleUpdate(value(s, `a = "X"`), value(s, ``), decoded(s, `{"a": "default"}`), memory)
+	assert.Empty(t, reset.Warnings, "another value is the API's way to write none")
 }

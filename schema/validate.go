@@ -49,8 +49,15 @@ func (v *validator) value(a *Attribute, value tftypes.Value, path lazyPath) {
 	if !Known(value) {
 		return
 	}
-	if want := a.broken(value); want != "" {
+	if want := a.unmetConstraint(value); want != "" {
 		v.report(path(), "Invalid value for "+a.label, "It must "+want+".")
+	}
+	// What is computed inside is not known yet, and to_api may need it.
+	if a.ToAPI != nil && !a.hasComputed && value.IsFullyKnown() {
+		if _, err := a.sent(a.withDefaults(value)); err != nil {
+			v.problems = append(v.problems, &Problem{Path: path(), Summary: "Invalid value for " + a.label, Cause: err})
+			return // the attributes inside would tell it again
+		}
 	}
 	if a.Nesting == "" && holdsRounded(value) {
 		v.report(path(), fmt.Sprintf("The number in %s needs a newer Terraform", a.label),
@@ -114,8 +121,8 @@ func (a *Attribute) repeatsAnElement(set tftypes.Value) bool {
 	return len(distinct(known)) < len(known)
 }
 
-// broken completes "It must ..." with the first constraint that the value breaks, if any.
-func (a *Attribute) broken(value tftypes.Value) string {
+// unmetConstraint completes "It must ..." with the first constraint that the value breaks, if any.
+func (a *Attribute) unmetConstraint(value tftypes.Value) string {
 	if a.OneOf == nil && a.Pattern == nil && a.Min == nil && a.Max == nil {
 		return ""
 	}

@@ -30,7 +30,7 @@ type minimal struct {
 func (m *minimal) Create(ctx context.Context, w store.Write) (store.Receipt, error) {
 	receipt, err := m.Store.Create(ctx, w)
 	resource := m.kind.Resource
-	if err == nil && receipt.Fields != nil && resource.Covers(receipt.Fields, resource.NullUnknowns(w.Planned)) {
+	if err == nil && receipt.Fields != nil && resource.HasAllFields(receipt.Fields, resource.NullUnknowns(w.Planned)) {
 		if value, err := resource.Decode(receipt.Fields); err == nil {
 			receipt.Fallback = &store.Remote{Entry: store.Entry{Address: receipt.Address, Fields: receipt.Fields}, Value: value}
 		}

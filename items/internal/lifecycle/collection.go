@@ -76,7 +76,10 @@ func (c *Collection) lockObject(address kind.Address) (unlock func()) {
 
 // settle is the result of a write that the API has carried out.
 func (c *Collection) settle(planned tftypes.Value, stored *store.Remote, before schema.Memory) kind.Result {
-	settled := c.kind.Resource.Settle(planned, stored.Value, before)
+	return resultOf(c.kind.Resource.Settle(planned, stored.Value, before))
+}
+
+func resultOf(settled schema.Settlement) kind.Result {
 	return kind.Result{Object: kind.Object{State: settled.State, Private: kind.Private{Memory: settled.Memory}}, Warnings: settled.Warnings}
 }
 

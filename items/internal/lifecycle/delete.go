@@ -117,7 +117,7 @@ func (d *deletion) locate(ctx context.Context) (*store.Remote, error) {
 func (d *deletion) wasEdited(now *store.Remote) bool {
 	k := d.c.kind
 	held := k.Unknown(d.object.State, func(a *schema.Attribute) bool { return a.ForcesReplacement })
-	return !k.Resource.Agrees(held, now.Value, d.object.Private.Memory) && !k.Resource.Resembles(held, now.Value)
+	return !k.Resource.Matches(held, now.Value, d.object.Private.Memory) && !k.Resource.MatchesLoosely(held, now.Value)
 }
 
 // refusedAsMissing takes the reply to a write for a weak sign: the same status may mean "still in

@@ -85,7 +85,7 @@ func (c *Collection) isOurs(sent tftypes.Value, found *store.Remote) bool {
 	if address := k.AddressOf(sent); !k.APIChoosesID() && k.Identifies(address) && k.ID(address) != k.ID(found.Address) {
 		return false
 	}
-	return k.NameIsGenerated(sent) || k.Resource.Resembles(k.AsCreated(sent), found.Value)
+	return k.NameIsGenerated(sent) || k.Resource.MatchesLoosely(k.AsCreated(sent), found.Value)
 }
 
 // pending saves a create of which it is not known whether it made an object.

@@ -37,7 +37,7 @@ func (c *Collection) Update(ctx context.Context, prior kind.Object, planned, con
 	if err != nil {
 		return kind.Result{Object: u.prior, Remember: u.remember}, c.failedWrite("update", err)
 	}
-	result := c.settle(planned, stored, prior.Private.Memory)
+	result := resultOf(k.Resource.SettleUpdate(prior.State, planned, stored.Value, prior.Private.Memory))
 	result.Private.Created = prior.Private.Created
 	result.Warnings = append(u.warnings, result.Warnings...)
 	c.rememberName(result.State)
@@ -106,7 +106,7 @@ func (u *update) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	memory := u.prior.Private.Memory
-	if !k.Resource.Agrees(u.prior.State, u.current.Value, memory) && !k.Resource.Agrees(u.planned, u.current.Value, memory) {
+	if !k.Resource.Matches(u.prior.State, u.current.Value, memory) && !k.Resource.Matches(u.planned, u.current.Value, memory) {
 		return u.c.editedMeanwhile("update", u.prior, u.current)
 	}
 	u.revision = schema.Text(schema.Get(u.current.Value, k.Revision))
@@ -138,9 +138,9 @@ func (u *update) reconsider(ctx context.Context, failure *store.WriteError) (lan
 	u.current = now
 
 	memory := u.prior.Private.Memory
-	asBefore := k.Resource.Agrees(u.prior.State, now.Value, memory)
-	asPlanned := k.Resource.Agrees(u.planned, now.Value, memory) ||
-		u.uncertain && k.Resource.Reflects(u.prior.State, u.planned, now.Value, memory)
+	asBefore := k.Resource.Matches(u.prior.State, now.Value, memory)
+	asPlanned := k.Resource.Matches(u.planned, now.Value, memory) ||
+		u.uncertain && k.Resource.ShowsUpdate(u.prior.State, u.planned, now.Value, memory)
 	// No read can confirm a secret or a task, nor a write after which the object looks the same.
 	unchanged := asBefore || !failure.Stale && before != nil && schema.Equal(before.Value, now.Value)
 	confirmable := !u.allSecrets && !k.Resource.WritesUnseen(u.prior.State, u.planned) && u.c.traits.Waiting != store.FollowTask

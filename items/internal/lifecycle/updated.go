@@ -74,7 +74,7 @@ func (u *update) watch(ctx context.Context, waiting store.Waiting) (found *store
 
 func (u *update) showsOldValues(found *store.Remote) bool {
 	resource, memory := u.c.kind.Resource, u.prior.Private.Memory
-	return resource.Agrees(u.prior.State, found.Value, memory) && !resource.Agrees(u.planned, found.Value, memory)
+	return resource.Matches(u.prior.State, found.Value, memory) && !resource.Matches(u.planned, found.Value, memory)
 }
 
 // moveTo gives the object the id that an update has given it. That is saved whatever fails afterwards.
@@ -117,7 +117,7 @@ func (u *update) findMoved(ctx context.Context, failure error) (landed bool, _ e
 	address := k.AddressOf(u.prior.State)
 	// The plan has no id, so this goes by the name.
 	found, err := u.c.findUntil(ctx, u.planned, time.Now().Add(u.c.lag(replicaLag)))
-	if err != nil || found == nil || maps.Equal(found.Address.Only(k.Identity), address.Only(k.Identity)) || !k.Resource.Resembles(u.planned, found.Value) {
+	if err != nil || found == nil || maps.Equal(found.Address.Only(k.Identity), address.Only(k.Identity)) || !k.Resource.MatchesLoosely(u.planned, found.Value) {
 		u.prior.Private.Unconfirmed, u.remember = kind.MayHaveMoved, true
 		return false, failure
 	}

@@ -83,6 +83,12 @@ func (c *collection) Delete(ctx context.Context, w store.Write) (store.Receipt, 
 // addressToWrite is the object's address in the API's own spelling.
 func (a *api) addressToWrite(w store.Write) kind.Address {
 	address := a.kind.AddressOf(w.Prior)
+	for _, attribute := range a.kind.Resource.Attributes() {
+		// The path is the only way for this value to reach the API, so it has the new one.
+		if planned := schema.Get(w.Planned, attribute.Name); attribute.InPath && attribute.NotOnUpdate && schema.Known(planned) {
+			address[attribute.Name] = schema.Text(planned)
+		}
+	}
 	if w.Current != nil {
 		for _, name := range a.kind.Identity {
 			if text := w.Current.Spelling[name]; text != "" {

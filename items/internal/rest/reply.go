@@ -41,7 +41,7 @@ func (a *api) object(ctx context.Context, o kind.Operation, document any, held t
 	switch {
 	case byID && id == "":
 		return nil, fmt.Errorf("the reply has no id at %q", k.IDField)
-	case !byID && !k.Resource.Recognises(fields, held):
+	case !byID && !k.Resource.HasAnyField(fields, held):
 		return nil, errors.New("the reply has none of the object's fields")
 	case byID && !a.sameID(id, address), !byID && a.namesAnother(fields, address):
 		return nil, errOtherObject
@@ -95,7 +95,7 @@ func (a *api) written(ctx context.Context, o kind.Operation, document any, plann
 	}
 	receipt.Fields = a.unwrap(o, document)
 	shown, err := a.object(ctx, o, document, planned)
-	if err == nil && receipt.Waiting == store.Done && a.kind.Resource.Covers(shown.Fields, planned) {
+	if err == nil && receipt.Waiting == store.Done && a.kind.Resource.HasAllFields(shown.Fields, planned) {
 		receipt.Object = shown
 	}
 	return err
