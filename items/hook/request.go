@@ -5,11 +5,8 @@
 package hook
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -36,7 +33,16 @@ func requestAttributes() []*schema.Attribute {
 		Description: "The path below `api_url`, with a leading `/` and perhaps a query.",
 	}, {
 		Name: "body", Type: tftypes.DynamicPseudoType, Optional: true,
-		Description: "A value to send as JSON, or a string that is JSON already, as `jsonencode` gives.",
+		Description: "A value to send as JSON, or as `content_type` says. A string is sent as it is, so by default it must be JSON already, as `jsonencode` gives.",
+	}, {
+		Name: "content_type", Type: tftypes.String, Optional: true,
+		Description: "The body's media type, `application/json` by default. A form or multipart type takes an object, and any type takes a string.",
+	}, {
+		Name: "query", Type: tftypes.DynamicPseudoType, Optional: true,
+		Description: "A map of query parameters, which are escaped. A list repeats the parameter, and null leaves it out.",
+	}, {
+		Name: "headers", Type: tftypes.Map{ElementType: tftypes.String}, Optional: true,
+		Description: "Headers to send besides the provider's. Null leaves one out.",
 	}}
 }
 
@@ -55,14 +61,24 @@ func parseRequest(object tftypes.Value, at ...string) (apiclient.Request, error)
 	}
 	request.Effect = apiclient.EffectOf(request.Method)
 
-	var badPath, badBody error
+	var badPath, badQuery, badHeaders, badType, badBody error
 	if path := schema.Get(object, "path"); schema.Known(path) {
 		request.Path, badPath = escapePath(schema.Text(path))
 	}
-	if body := schema.Get(object, "body"); !body.IsNull() && body.IsFullyKnown() {
-		request.Body, badBody = encodeBody(body)
+	if query := schema.Get(object, "query"); !query.IsNull() && query.IsFullyKnown() {
+		request.Path, badQuery = withQuery(request.Path, schema.ToJSON(query))
 	}
-	return request, errors.Join(invalid("path", badPath), invalid("body", badBody))
+	headers, contentType := schema.Get(object, "headers"), schema.Get(object, "content_type")
+	request.Header, badHeaders = parseHeaders(headers)
+	if schema.Known(contentType) {
+		badType = setContentType(request.Header, schema.Text(contentType))
+	}
+	typeIsKnown := contentType.IsKnown() && headers.IsFullyKnown() && badType == nil
+	if body := schema.Get(object, "body"); !body.IsNull() && body.IsFullyKnown() && typeIsKnown {
+		request.Body, badBody = encodeBody(request.Header, schema.ToJSON(body))
+	}
+	return request, errors.Join(invalid("path", badPath), invalid("query", badQuery), invalid("headers", badHeaders),
+		invalid("content_type", badType), invalid("body", badBody))
 }
 
 var notInURL = regexp.MustCompile(`[^A-Za-z0-9\-._~!$&'()*+,;=:@/?%]`)
@@ -87,23 +103,9 @@ func escapePath(text string) (string, error) {
 	return notInURL.ReplaceAllStringFunc(text, url.PathEscape), nil
 }
 
-func encodeBody(body tftypes.Value) ([]byte, error) {
-	if body.Type().Is(tftypes.String) {
-		text := bytes.TrimPrefix([]byte(schema.Text(body)), []byte("\ufeff")) // which file() keeps
-		if !json.Valid(text) {
-			return nil, errors.New("is a string, but not JSON. Give an object, or put the string through jsonencode")
-		}
-		return text, nil
-	}
-	text, err := json.Marshal(schema.ToJSON(body))
-	if err != nil {
-		return nil, fmt.Errorf("has no JSON form: %w", err)
-	}
-	return text, nil
-}
-
 // send takes any 2xx for done, but for a web page: that is likelier a proxy's login than the API.
 func send(ctx context.Context, client *apiclient.Client, request apiclient.Request) (*apiclient.Response, error) {
+	ctx = apiclient.WithSecrets(ctx, func() apiclient.Secrets { return apiclient.Secrets{Values: ownHeaderValues(request.Header)} })
 	reply, err := client.Do(ctx, request)
 	if err == nil && webPage.Match(reply.Body) {
 		return nil, reply.Reject(ctx, errors.New("the reply is a web page, which may be a proxy's"))

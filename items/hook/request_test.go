@@ -1,16 +1,14 @@
 package hook
 
 import (
-	"math/big"
+	"encoding/json"
+	"net/http"
 	"net/url"
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"terraform-provider-custom/schema"
 )
 
 func TestPathIsEscapedOnce(t *testing.T) {
@@ -44,18 +42,52 @@ func TestPathIsRefused(t *testing.T) {
 }
 
 func TestBody(t *testing.T) {
-	body, err := encodeBody(schema.String("\ufeff{\"a\": 1.0}\r\n"))
-	require.NoError(t, err)
-	assert.Equal(t, "{\"a\": 1.0}\r\n", string(body))
+	object := map[string]any{"a": []any{"x&y", json.Number("9007199254740993")}}
+	for _, c := range []struct {
+		contentType string
+		body        any
+		want, wrong string
+	}{
+		{"", "\ufeff{\"a\": 1.0}\r\n", "{\"a\": 1.0}\r\n", ""},
+		{"", json.Number("9007199254740993"), "9007199254740993", ""},
+		{"application/x-www-form-urlencoded", object, "a%5B0%5D=x%26y&a%5B1%5D=9007199254740993", ""},
+		{"application/xml", "<a/>", "<a/>", ""},
+		{"", "a=1", "", "jsonencode"},
+		{"", json.Number("+Inf"), "", "has no JSON form"},
+		{"text/plain", object, "", "must be a string"},
+		{"multipart/form-data", "a", "", "must be an object"},
+	} {
+		body, err := encodeBody(http.Header{"Content-Type": {c.contentType}}, c.body)
+		assert.Equal(t, c.want, string(body))
+		if c.wrong != "" {
+			assert.ErrorContains(t, err, c.wrong)
+		}
+	}
+}
 
-	body, err = encodeBody(tftypes.NewValue(tftypes.Number, new(big.Float).SetInt64(9007199254740993)))
-	require.NoError(t, err)
-	assert.Equal(t, "9007199254740993", string(body))
+func TestHeadersQueryAndMultipart(t *testing.T) {
+	client, _ := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		assert.Equal(t, "/a?fixed=1&q=a+%26+b&tag=x&tag=y", r.RequestURI)
+		assert.Equal(t, "line\nbreak", r.PostFormValue("note"))
+		assert.NotContains(t, r.Header, "Absent")
+		http.Error(w, "bad key "+r.Header.Get("X-Key"), http.StatusBadRequest)
+	})
+	err := Invoke(t.Context(), client, valueOf(t, ActionSchema, `{
+		"path": "/a?fixed=1", "content_type": "multipart/form-data", "headers": {"x-key": "hunter2-hunter2", "Absent": null},
+		"query": {"type": ["object", {"q": "string", "tag": ["list", "string"], "none": "string"}], "value": {"q": "a & b", "tag": ["x", "y"], "none": null}},
+		"body": {"type": ["map", "string"], "value": {"note": "line\nbreak"}}}`), func(string) {})
+	require.ErrorContains(t, err, "bad key")
+	assert.NotContains(t, err.Error(), "hunter2")
+}
 
-	_, err = encodeBody(schema.String("a=1"))
-	require.ErrorContains(t, err, "jsonencode")
-	_, err = encodeBody(tftypes.NewValue(tftypes.Number, new(big.Float).SetInf(false)))
-	require.ErrorContains(t, err, "has no JSON form")
+func TestPartsAreRefused(t *testing.T) {
+	for part, name := range map[string]string{
+		`"headers": {"A": "b\r\nC: d"}`: "headers", `"headers": {"A b": "c"}`: "headers", `"content_type": "form"`: "content_type",
+		`"query": {"type": "string", "value": "a=b"}`:                               "query",
+		`"query": {"type": ["map", ["map", "string"]], "value": {"a": {"b": "c"}}}`: "query",
+	} {
+		assert.Equal(t, "Invalid value for "+name, summaryOf(t, ValidateAction(valueOf(t, ActionSchema, `{"path": "/a", `+part+`}`))), part)
+	}
 }
 
 func FuzzPathStaysBelowTheAPI(f *testing.F) {

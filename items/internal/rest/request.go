@@ -113,7 +113,7 @@ func (a *api) textMap(ctx context.Context, c call, option string, spell func(str
 		}
 		for name, member := range members {
 			var ok bool
-			if all[spell(name)], ok = texts(member); !ok {
+			if all[spell(name)], ok = Texts(member); !ok {
 				return nil, fmt.Errorf("%q in %s of the %s is not a string, number or bool, nor a list of them", name, option, c.name)
 			}
 		}
@@ -121,7 +121,8 @@ func (a *api) textMap(ctx context.Context, c call, option string, spell func(str
 	return all, nil
 }
 
-func texts(value any) (all []string, ok bool) {
+// Texts returns the values of one query parameter or header: none for null, and several for a list.
+func Texts(value any) (all []string, ok bool) {
 	elements, isList := value.([]any)
 	if !isList {
 		elements = []any{value}
