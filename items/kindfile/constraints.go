@@ -115,6 +115,9 @@ func admit(literal cty.Value, typ cty.Type, a *schema.Attribute) (tftypes.Value,
 	}
 	alone := schema.New("", a)
 	if problem, ok := errors.AsType[*schema.Problem](alone.Validate(alone.Object(map[string]tftypes.Value{a.Name: v}), true)); ok {
+		if problem.Cause != nil {
+			return v, &mismatch{"cannot be sent", problem.Cause.Error() + "."}
+		}
 		return v, &mismatch{"breaks a constraint", problem.Summary + ". " + problem.Detail + likelyChoice(v, a.OneOf)}
 	}
 	return v, nil

@@ -17,6 +17,10 @@ type defaults struct {
 
 func decodeDefaults(b *block) *defaults {
 	d := &defaults{block: b, inner: map[string]*block{}}
+	// One that does not belong here has been reported, and must not turn up in each kind too.
+	maps.DeleteFunc(b.body.Attributes, func(name string, _ *hclsyntax.Attribute) bool {
+		return !slices.Contains(grammars["defaults"].options, name)
+	})
 	for _, blockType := range grammars["defaults"].blocks {
 		inner := b.only(blockType)
 		if inner.has("path") {

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-custom/items"
+	"terraform-provider-custom/items/internal/expr"
 	"terraform-provider-custom/schema"
 )
 
@@ -37,7 +38,7 @@ func TestOptionsOfAKind(t *testing.T) {
 	got.Attributes = nil
 	const collection, object = "/v1/{zone}/servers?api-version=2", "/v1/{zone}/servers/{id}?api-version=2"
 	assert.Equal(t, items.Definition{
-		Provider: "custom", Name: "server", Plural: "fleet", Description: "Två\nlines\n",
+		Name: "server", Plural: "fleet", Description: "Två\nlines\n",
 		Path: collection, ObjectPath: object, IDField: schema.Field{"meta", "uid"},
 		Envelope: schema.Field{"server"}, RequestEnvelope: schema.Field{"data", "server"},
 		Unique: "name", Revision: "etag", IdentityVersion: 2,
@@ -47,7 +48,7 @@ func TestOptionsOfAKind(t *testing.T) {
 		Delete:        items.Operation{Method: "POST", Path: "/v1/{zone}/{name}:delete"},
 		CreateIDField: schema.Field{"serverId"}, SendID: true, DropUndeclared: true,
 		List: &items.List{
-			Method: "GET", Path: collection, Items: schema.Field{"servers"}, OmitsEmpty: true, Filter: "name", Whole: true,
+			Path: collection, Items: schema.Field{"servers"}, OmitsEmpty: true, Filter: "name", Whole: true,
 			PageParam: "page", ZeroBased: true, LimitParam: "size", Limit: 50,
 		},
 		Gone: &items.Gone{Statuses: []int{400, 403}, Field: schema.Field{"error", "code"}, Value: "1004"},
@@ -72,7 +73,7 @@ func TestOptionsThatExcludeThose(t *testing.T) {
 		}
 	}`)
 	assert.Equal(t, &items.Gone{Statuses: []int{400}}, k.Gone)
-	assert.Equal(t, &items.List{Method: "GET", Path: "/a", Items: schema.Field{"data"}, CursorParam: "after", CursorField: schema.Field{"page", "next"}}, k.List)
+	assert.Equal(t, &items.List{Path: "/a", Items: schema.Field{"data"}, CursorParam: "after", CursorField: schema.Field{"page", "next"}}, k.List)
 	assert.False(t, k.NoIDField || k.DropUndeclared)
 }
 
@@ -110,6 +111,14 @@ func TestValuesAreExactAndOfTheAttributesType(t *testing.T) {
 	assert.Equal(t, disks.ValueType(), disks.Default.Type())
 	assert.Equal(t, []any{map[string]any{"size": json.Number("10"), "labels": nil, "id": nil, "used": nil}}, schema.ToJSON(*disks.Default))
 	assert.Equal(t, map[string]any{"a": []any{json.Number("1"), "b", nil}}, schema.ToJSON(*resource.Attribute("extra").Default))
+}
+
+func TestTheGuideHasEveryFunction(t *testing.T) {
+	guide, err := os.ReadFile("../../docs/guides/expressions.md")
+	require.NoError(t, err)
+	for _, name := range expr.Functions() {
+		assert.Contains(t, string(guide), "`"+name+"`")
+	}
 }
 
 func TestTheReferenceHasEveryOption(t *testing.T) {

@@ -135,11 +135,7 @@ var headerName = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
 
 func (b *block) checkQueryAndHeaders(s scope) {
 	for name, v := range b.checkedMap("query", s) {
-		if v.Type().IsListType() {
-			v = cty.UnknownVal(v.Type().ElementType())
-		}
-		nested := v.Type().IsTupleType() && slices.ContainsFunc(v.Type().TupleElementTypes(), isStructured)
-		if nested || !v.Type().IsTupleType() && isStructured(v.Type()) {
+		if isNested(v.Type()) {
 			b.reject("query", fmt.Sprintf("has a nested value for %q", name), "A parameter takes a string, number or bool, or a list of them. For JSON, use jsonencode.")
 		}
 	}
@@ -149,12 +145,23 @@ func (b *block) checkQueryAndHeaders(s scope) {
 			b.reject("headers", fmt.Sprintf("has %q, which is no header's name", name), "A name has no spaces and no colon.")
 		case slices.Contains([]string{"content-length", "transfer-encoding"}, strings.ToLower(name)):
 			b.reject("headers", fmt.Sprintf("has %s, which follows from the body", name), "Take it out.")
-		case isStructured(v.Type()):
-			b.reject("headers", fmt.Sprintf("has %s for %q", sortOfType(v.Type()), name), "A header takes a string, number or bool. For a list, use join.")
+		case isNested(v.Type()):
+			b.reject("headers", fmt.Sprintf("has a nested value for %q", name), "A header takes a string, number or bool, or a list of them. For JSON, use jsonencode.")
 		case v.Type() == cty.String && v.IsKnown() && !v.IsNull() && strings.ContainsAny(v.AsString(), "\r\n\x00"):
 			b.reject("headers", fmt.Sprintf("has a line break in %q", name), "A header is one line.")
 		}
 	}
+}
+
+// isNested reports whether a type is known to be neither a single value nor a list of them.
+func isNested(typ cty.Type) bool {
+	switch {
+	case typ.IsListType():
+		return isStructured(typ.ElementType())
+	case typ.IsTupleType():
+		return slices.ContainsFunc(typ.TupleElementTypes(), isStructured)
+	}
+	return isStructured(typ)
 }
 
 // checkedMap returns the members of a map, as far as they are known.

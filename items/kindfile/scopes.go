@@ -130,6 +130,9 @@ func isWriteOnly(a *attribute) bool { return a.WriteOnly }
 func (k *kind) updateScope() scope {
 	s := k.sharedScope()
 	s.give("object", cty.Map(cty.DynamicPseudoType)) // it may have undeclared fields too
+	if mediaTypeOf(k.Update.ContentType) == jsonPatch {
+		s.give("object", cty.List(cty.DynamicPseudoType))
+	}
 	s.give("prior", s.types["self"])
 	k.withhold(s, "prior", notInState, isWriteOnly)
 	return s

@@ -7,7 +7,7 @@ kind "b" {
   path = "/b"
   list {}
   read {
-    from_list = true # want: cannot go with path or method
+    from_list = true # want: cannot go with path
     path      = "/b/{id}"
   }
 }
