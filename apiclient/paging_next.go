@@ -72,7 +72,7 @@ func (p *Pager) byCursor(ctx context.Context, here position, reply *Response, do
 		return nil, fmt.Errorf("the last entry of the page has no cursor at %q", field)
 	case text == "", cursor == false:
 		return nil, nil
-	case given(p.paging.CursorFromLast) && len(entries) == 1 && text == here.value:
+	case given(p.paging.CursorFromLast) && len(entries) == 1 && here.cursor != nil && text == here.value:
 		return nil, nil // an API that starts a page with the cursor's own entry has no more
 	case p.source.TakesCursor || given(p.paging.CursorFromLast) || p.paging.CursorParam != "" && !isURL(text):
 		return &position{param: p.paging.CursorParam, value: text, cursor: cursor}, nil
