@@ -42,7 +42,8 @@ func (b *bench) plans() error {
 	m, err := b.compare(*rounds,
 		nothing.step(name+": the floor", 0, emptyPlan...),
 		item.step(name+" at 50 ms: `custom_item`", latency, emptyPlan...),
-		declared.step(name+" at 50 ms: a kind with expressions", latency, emptyPlan...))
+		declared.step(name+" at 50 ms: a kind with expressions", latency, emptyPlan...),
+		item.step(name+" at 0 ms: `custom_item`", 0, emptyPlan...))
 	if err != nil {
 		return err
 	}
