@@ -1,0 +1,142 @@
+// Package openapi reads OpenAPI 2, 3.0 and 3.1 into one small model: routes, their operations, and
+// schemas with $ref, allOf, oneOf and the spellings of null worked out. Published files break the
+// specification in many small ways, so it reads what it can, and refuses only what is no such file.
+//
+// It knows nothing of kinds, and makes no request.
+package openapi
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+)
+
+// Document is an OpenAPI file.
+type Document struct {
+	Title, Description string
+	// Server is the first server's URL. It may be only a path, or empty.
+	Server string
+	// SignIns are the security schemes, those that the file asks for everywhere first.
+	SignIns []SignIn
+	Routes  []*Route
+
+	resolver *resolver
+}
+
+// SignIn is a security scheme.
+type SignIn struct {
+	// Type is "apiKey", "oauth2", "openIdConnect", or an HTTP scheme in lower case, such as "basic".
+	Type string
+	// In and Name are the place of an apiKey.
+	In, Name    string
+	Description string
+}
+
+// Route is a path with its operations, by upper-case method.
+type Route struct {
+	Path       string
+	Operations map[string]*Operation
+	// Unresolved says that the path is a $ref that leads nowhere.
+	Unresolved bool
+}
+
+// Read reads the file of that name in the folder, which may be nil, from source.
+func Read(source io.Reader, folder fs.FS, name string) (*Document, error) {
+	root, err := readFile(source, name)
+	if err != nil {
+		return nil, err
+	}
+	switch version := cmp.Or(root.get("openapi").text(), root.get("swagger").text()); {
+	case version == "":
+		return nil, errors.New(`it is no OpenAPI file: it has neither "openapi" nor "swagger" at the top`)
+	case version[0] != '2' && version[0] != '3':
+		return nil, fmt.Errorf("it is OpenAPI %.20s, and only 2, 3.0 and 3.1 can be read", version)
+	}
+	r := &resolver{folder: folder, files: map[string]*node{name: root}, targets: map[[2]string]*node{}, schemas: map[*node]*Schema{}}
+	d := &Document{
+		Title: root.get("info").get("title").text(), Description: root.get("info").get("description").text(),
+		Server: server(root), SignIns: r.signIns(root), resolver: r,
+	}
+	seen := map[string]bool{}
+	for path, item := range r.follow(root.get("paths")).members() {
+		if !strings.HasPrefix(path, "x-") && !seen[path] {
+			d.Routes, seen[path] = append(d.Routes, r.route(root, path, item)), true
+		}
+	}
+	if len(d.Routes) == 0 {
+		r.fail(errors.New("it has no paths, so it may be cut off"))
+	}
+	return d, r.err
+}
+
+// Problems tells of the $refs that were followed so far, which happens as schemas are asked for.
+// A warning is one that led nowhere. After an error, nothing that was read can be trusted.
+func (d *Document) Problems() (warnings []string, err error) {
+	r := d.resolver
+	// YAML that is cut off at a line's end is still YAML. Whole files have a stray $ref, but not many.
+	if r.dangling > 0 && r.dangling*10 > r.found {
+		r.fail(fmt.Errorf("%d of its $refs lead nowhere, so it may be cut off: %s", r.dangling, r.warnings[0]))
+	}
+	return r.warnings, r.err
+}
+
+func server(root *node) string {
+	if servers := root.get("servers").elements(); len(servers) > 0 {
+		address := servers[0].get("url").text()
+		for name, variable := range servers[0].get("variables").members() {
+			address = strings.ReplaceAll(address, "{"+name+"}", variable.get("default").text())
+		}
+		return address
+	}
+	host, base := root.get("host").text(), root.get("basePath").text()
+	if host == "" {
+		return base
+	}
+	schemes := texts(root.get("schemes"))
+	if slices.Contains(schemes, "http") && !slices.Contains(schemes, "https") {
+		return "http://" + host + base
+	}
+	return "https://" + host + base
+}
+
+func texts(array *node) []string {
+	var all []string
+	for _, element := range array.elements() {
+		all = append(all, element.text())
+	}
+	return all
+}
+
+func (r *resolver) signIns(root *node) []SignIn {
+	var asked, others []SignIn
+	for name, declared := range r.follow(cmp.Or(root.get("components").get("securitySchemes"), root.get("securityDefinitions"))).members() {
+		n := r.follow(declared)
+		way := SignIn{Type: n.get("type").text(), In: n.get("in").text(), Name: n.get("name").text(), Description: n.get("description").text()}
+		if way.Type == "http" {
+			way.Type = strings.ToLower(n.get("scheme").text())
+		}
+		if slices.ContainsFunc(root.get("security").elements(), func(need *node) bool { return need.get(name) != nil }) {
+			asked = append(asked, way)
+		} else {
+			others = append(others, way)
+		}
+	}
+	return append(asked, others...)
+}
+
+func (r *resolver) route(root *node, path string, declared *node) *Route {
+	item := r.follow(declared)
+	route := &Route{Path: path, Operations: map[string]*Operation{}, Unresolved: item == nil}
+	for _, method := range []string{"get", "post", "put", "patch", "delete"} {
+		if n := r.follow(item.get(method)); n.is(objectNode) {
+			o := r.operation(root, item, n)
+			o.Method, o.Path = strings.ToUpper(method), path
+			route.Operations[o.Method] = o
+		}
+	}
+	return route
+}
