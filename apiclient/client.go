@@ -137,7 +137,8 @@ func (x *call) run(ctx context.Context, address string) (*Response, error) {
 	if r.NoRetry {
 		retrying.RetryMax = 0
 	}
-	_, err = retrying.Do(request)                //nolint:bodyclose // call.RoundTrip has read and closed it
+	_, err = retrying.Do(request) //nolint:bodyclose // call.RoundTrip has read and closed it
+	x.handOverReply(ctx)
 	if err != nil && errors.Is(err, ctx.Err()) { // a backoff that is cut short does not say why
 		err = context.Cause(ctx)
 	}

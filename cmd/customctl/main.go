@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-custom/cmd/customctl/internal/check"
 	"terraform-provider-custom/cmd/customctl/internal/exit"
+	"terraform-provider-custom/cmd/customctl/internal/initialize"
 	"terraform-provider-custom/cmd/customctl/internal/pack"
 	"terraform-provider-custom/cmd/customctl/internal/rename"
 	"terraform-provider-custom/cmd/customctl/internal/review"
@@ -18,6 +19,7 @@ import (
 	"terraform-provider-custom/cmd/customctl/internal/tap"
 	"terraform-provider-custom/cmd/customctl/internal/tap/standin"
 	"terraform-provider-custom/cmd/customctl/internal/trace"
+	"terraform-provider-custom/cmd/customctl/internal/verify"
 )
 
 // version is set by the release build.
@@ -46,7 +48,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(serve.Command(), serve.RunCommand())
-	root.AddCommand(check.Command())
+	root.AddCommand(initialize.Command(), check.Command(), verify.Command())
 	root.AddCommand(pack.Command())
 	root.AddCommand(rename.Command())
 	root.AddCommand(review.Command())

@@ -1,0 +1,79 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/items"
+)
+
+// connection has the flags that stand for the provider block.
+type connection struct {
+	url, token, basicAuth, caFile string
+	tokenURL, oauth2Client        string
+	headers                       []string
+	requestsPerSecond             float64
+}
+
+func (c *connection) addFlags(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&c.url, "url", "", "the API's `URL` with its base path, as for api_url")
+	flags.StringVar(&c.token, "token", "", "the API's `TOKEN`; CUSTOM_API_TOKEN keeps it out of the list of processes")
+	flags.StringVar(&c.basicAuth, "basic-auth", "", "`USER:PASSWORD`, also for the api block's login")
+	flags.StringVar(&c.tokenURL, "oauth2-token-url", "", "the `URL` that gives tokens to --oauth2-client")
+	flags.StringVar(&c.oauth2Client, "oauth2-client", "", "`ID:SECRET`")
+	flags.StringArrayVar(&c.headers, "header", nil, "a `'NAME: VALUE'` for every request; may be repeated")
+	flags.StringVar(&c.caFile, "ca-file", "", "a PEM `FILE` with authorities to trust")
+	flags.Float64Var(&c.requestsPerSecond, "requests-per-second", 0, "send at most `N` requests a second")
+}
+
+func (c *connection) connect(provider items.Provider, version string) (*apiclient.Client, error) {
+	config := apiclient.Config{
+		URL: c.url, Token: c.token, Headers: map[string]string{}, RequestsPerSecond: c.requestsPerSecond,
+		MaxRetries: 1, UserAgent: "customctl-verify/" + version,
+	}
+	signedIn := c.token != "" || c.basicAuth != "" || c.oauth2Client != ""
+	for _, header := range c.headers {
+		name, value, ok := strings.Cut(header, ":")
+		if !ok {
+			return nil, errors.New("a --header has no colon. Write it as 'NAME: VALUE'")
+		}
+		config.Headers[strings.TrimSpace(name)] = value
+		signedIn = signedIn || strings.EqualFold(strings.TrimSpace(name), "Authorization")
+	}
+	if !signedIn {
+		config.Token = os.Getenv(provider.TokenVariable())
+	}
+	if user, password, _ := strings.Cut(c.basicAuth, ":"); c.basicAuth != "" {
+		config.BasicAuth = &apiclient.BasicAuth{Username: user, Password: password}
+	}
+	if id, secret, _ := strings.Cut(c.oauth2Client, ":"); c.oauth2Client != "" || c.tokenURL != "" {
+		config.OAuth2 = &apiclient.OAuth2{TokenURL: c.tokenURL, ClientID: id, ClientSecret: secret}
+	}
+	if c.caFile != "" {
+		pem, err := os.ReadFile(c.caFile)
+		if err != nil {
+			return nil, fmt.Errorf("--ca-file: %w", err)
+		}
+		config.TLS.CAPEM = string(pem)
+	}
+	client, err := provider.Connect(config)
+	if wrong, ok := errors.AsType[*apiclient.ConfigError](err); ok && wrong.Setting == "api_url" {
+		return nil, errors.New("--url " + wrong.Reason)
+	}
+	return client, err
+}
+
+// explain adds the way out of an error that stopped the run.
+func explain(err error) error {
+	if status := apiclient.StatusOf(err); status == http.StatusUnauthorized || status == http.StatusForbidden {
+		return fmt.Errorf("%w. Set CUSTOM_API_TOKEN or --basic-auth, and check token_header and token_prefix in the api block", err)
+	}
+	return err
+}

@@ -1,0 +1,189 @@
+package verify
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// thing is a kind with a name and one more attribute, x.
+func thing(options, x string) string {
+	return fmt.Sprintf(`kind "thing" {
+  path = "/things"
+  update { method = "PATCH" }
+  %s
+  attribute "name" {
+    type     = string
+    required = true
+  }
+  attribute "x" {
+    %s
+  }
+}
+`, options, strings.ReplaceAll(cmp.Or(x, "type = string; optional = true"), "; ", "\n"))
+}
+
+func text(value any) string {
+	s, _ := value.(string)
+	return s
+}
+
+// onX changes what is stored of x.
+func onX(change func(x any, old fields) any) *api {
+	return &api{write: func(next, old, _ fields) string {
+		next["x"] = change(next["x"], old)
+		return ""
+	}}
+}
+
+func without(key string, onlyInList bool) *api {
+	return &api{show: func(object fields, inList bool) any {
+		if inList || !onlyInList {
+			delete(object, key)
+		}
+		return object
+	}}
+}
+
+func refusing(message string, when func(next, old, sent fields) bool) *api {
+	return &api{write: func(next, old, sent fields) string {
+		if when(next, old, sent) {
+			return message
+		}
+		return ""
+	}}
+}
+
+func slice(r *http.Request, entries []any, size int) []any {
+	page, _ := strconv.Atoi(cmp.Or(r.URL.Query().Get("page"), "1"))
+	return entries[min(len(entries), max(0, page-1)*size):min(len(entries), max(1, page)*size)]
+}
+
+func TestEachHabitGetsItsMend(t *testing.T) {
+	const list = "type = list(string); optional = true"
+	unique := &api{}
+	unique.write = func(next, _, _ fields) string {
+		for _, other := range unique.objects {
+			if other["name"] == next["name"] && other["id"] != next["id"] {
+				return "taken"
+			}
+		}
+		return ""
+	}
+	for name, c := range map[string]struct {
+		api        *api
+		options, x string
+		mends      []string
+	}{
+		"none":       {api: &api{}},
+		"lower case": {api: onX(func(x any, _ fields) any { return strings.ToLower(text(x)) }), mends: []string{"normalized = true"}},
+		"trimmed":    {api: onX(func(x any, _ fields) any { return strings.TrimSpace(text(x)) }), mends: []string{"normalized = true"}},
+		"encoded":    {api: &api{show: func(o fields, _ bool) any { o["x"] = fmt.Sprintf("%x", text(o["x"])); return o }}, mends: []string{"normalized = true"}},
+		"default":    {api: onX(func(x any, _ fields) any { return cmp.Or(text(x), "eu") }), mends: []string{"computed = true"}},
+		"ignored":    {api: onX(func(any, fields) any { return "fixed" }), mends: []string{"computed = true", "no optional"}},
+		"ignored behind normalized": {
+			api: onX(func(any, fields) any { return "fixed" }), x: "type = string; optional = true; computed = true; normalized = true",
+			mends: []string{"no optional, no normalized"},
+		},
+		"ignored in an update": {api: onX(func(x any, old fields) any {
+			if old != nil {
+				return old["x"]
+			}
+			return x
+		}), mends: []string{"forces_replacement = true"}},
+		"ignored in a create": {api: onX(func(x any, old fields) any {
+			if old == nil {
+				return nil
+			}
+			return x
+		}), mends: []string{`sent_on = ["update"]`}},
+		"refused in an update": {
+			api:   refusing("x is fixed", func(_, old, sent fields) bool { return old != nil && sent["x"] != nil }),
+			mends: []string{"forces_replacement = true"},
+		},
+		"needed": {api: refusing("x is needed", func(next, _, _ fields) bool { return text(next["x"]) == "" }), mends: []string{"no optional, required = true"}},
+		"null ignored": {api: onX(func(x any, old fields) any {
+			if x == nil {
+				return old["x"]
+			}
+			return x
+		}), mends: []string{`unset = "zero"`}},
+		"never read": {api: without("x", false), mends: []string{"readable = false"}},
+		"masked":     {api: &api{show: func(o fields, _ bool) any { o["x"] = "****"; return o }}, x: "type = string; required = true", mends: []string{"readable = false"}},
+		"read elsewhere": {api: &api{show: func(o fields, _ bool) any {
+			o["meta"] = fields{"y": o["x"]}
+			delete(o, "x")
+			return o
+		}}, mends: []string{`read_field = "/meta/y"`}},
+		"expanded": {api: &api{show: func(o fields, _ bool) any {
+			if o["x"] != nil {
+				o["x"] = fields{"id": o["x"], "label": "X"}
+			}
+			return o
+		}}, x: "type = number; optional = true", mends: []string{`read_field = "/x/id"`}},
+		"sorted": {api: onX(func(x any, _ fields) any {
+			elements, _ := x.([]any)
+			slices.SortFunc(elements, func(a, b any) int { return strings.Compare(text(a), text(b)) })
+			return elements
+		}), x: list, mends: []string{"type = set(string)"}},
+		"derived": {api: &api{write: func(next, _, _ fields) string { next["x"] = "/" + text(next["name"]); return "" }},
+			x: "type = string; computed = true", mends: []string{"changes_on_update = true"}},
+		"filled inside": {api: onX(func(x any, _ fields) any {
+			if inner, ok := x.(fields); ok && inner["b"] == nil {
+				inner["b"] = "picked"
+			}
+			return x
+		}), x: `nesting = "single"; optional = true; attribute "a" {; type = string; required = true; }; attribute "b" {; type = string; optional = true; }`,
+			mends: []string{"computed = true"}},
+		"replacing patch": {api: &api{patchReplaces: true}, mends: []string{"update { replaces = true }"}},
+		"no patch": {api: &api{first: func(w http.ResponseWriter, r *http.Request) bool {
+			if r.Method == http.MethodPatch {
+				answer(w, http.StatusMethodNotAllowed, fields{})
+			}
+			return r.Method == http.MethodPatch
+		}}, mends: []string{`update { method = "PUT" }`}},
+		"gone as 400": {api: &api{absent: func(w http.ResponseWriter) { answer(w, http.StatusBadRequest, fields{"error": "No such thing"}) }},
+			mends: []string{`gone { when = status == 400 && strcontains(lower(text), "no such") }`}},
+		"gone as null": {api: &api{absent: func(w http.ResponseWriter) { answer(w, http.StatusOK, nil) }},
+			mends: []string{`gone { when = status == 200 && trimsuffix(text, "\n") == "null" }`}},
+		"envelope and id": {api: &api{show: func(o fields, _ bool) any {
+			o["number"], o["owner_id"] = o["id"], 1 // The owner's id leads to the stranger.
+			delete(o, "id")
+			return fields{"data": o}
+		}}, mends: []string{`envelope = "data", id_field = "number"`}},
+		"unique":    {api: unique, options: "list { whole = true }", mends: []string{`unique = "name"`}},
+		"whole":     {api: &api{}, options: "list {}", mends: []string{"list { whole = true }"}},
+		"not whole": {api: without("x", true), options: "list { whole = true }", mends: []string{"list { whole = false }"}},
+		"pages of five": {api: &api{page: func(r *http.Request, entries []any) any { return slice(r, entries, 5) }},
+			options: "list { whole = true }", mends: []string{`list { page_param = "page" }`}},
+		"items and cursors": {api: &api{page: func(r *http.Request, entries []any) any {
+			from, _ := strconv.Atoi(r.URL.Query().Get("cursor"))
+			reply := fields{"results": entries[from:min(from+5, len(entries))], "next_cursor": nil}
+			if from+5 < len(entries) {
+				reply["next_cursor"] = strconv.Itoa(from + 5)
+			}
+			return reply
+		}}, options: "list { whole = true }", mends: []string{`list { items = "results" }`, `list { cursor_field = "next_cursor" }, list { cursor_param = "cursor" }`}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			url, path := c.api.start(t), kindFile(t, thing(c.options, c.x))
+
+			mended := verifyJSON(t, 0, "--url", url, "--fix", path)
+			var mends []string
+			for _, f := range mended.Kinds[0].Findings {
+				mends = append(mends, f.Mend)
+				assert.True(t, f.Fixed, f.Message)
+			}
+			require.Equal(t, c.mends, mends)
+			assert.Empty(t, verifyJSON(t, 0, "--url", url, path).Kinds[0].Findings, "the saved kind holds")
+		})
+	}
+}

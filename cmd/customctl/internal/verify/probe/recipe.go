@@ -1,0 +1,138 @@
+package probe
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/schema"
+)
+
+// recipeSearch changes the recipe, one attribute at a time, by what the API's refusals mention.
+type recipeSearch struct {
+	*subject
+	// spent are the attributes of which every guess has been tried. culprit is the first that was still blamed then.
+	spent   map[string]bool
+	culprit string
+	// first is the first refusal, and refusals has the first that blamed each attribute.
+	first    error
+	refusals map[string]error
+}
+
+// refusalText is the body of a refusal, in lower case. It is for decisions, and is never shown.
+func refusalText(err error) string {
+	if refusal, ok := errors.AsType[*apiclient.StatusError](err); ok {
+		// Links to documentation name everything.
+		return strings.ToLower(link.ReplaceAllString(string(refusal.Reply.Body), ""))
+	}
+	return ""
+}
+
+var link = regexp.MustCompile(`"(url|type|documentation_url|link)":\s*"http[^"]*"|"(message|error|errors|detail|title|status|code|type)":`)
+
+func mentions(text string, a *schema.Attribute) bool {
+	words := strings.Split(regexp.QuoteMeta(strings.ToLower(a.Field[len(a.Field)-1])), "_")
+	return regexp.MustCompile(`(^|[^a-z0-9_])(` + strings.Join(words, "[ _-]?") + `|` + a.Name + `)($|[^a-z0-9_])`).MatchString(text)
+}
+
+// suspects are the attributes that a refusal is about, the surest first.
+func (r *recipeSearch) suspects(err error, config values) []*schema.Attribute {
+	text := refusalText(err)
+	var byValue, absent, present []*schema.Attribute
+	for _, a := range r.settable() {
+		value := strings.ToLower(textOf(config[a.Name]))
+		switch {
+		case r.isParent(a) || a.NotOnCreate && !a.InPath:
+		case len(value) > 5 && strings.Contains(text, value):
+			byValue = append(byValue, a)
+		case mentions(text, a) && config[a.Name] == nil:
+			absent = append(absent, a)
+		case mentions(text, a):
+			present = append(present, a)
+		}
+	}
+	return slices.Concat(byValue, present, absent)
+}
+
+// next reports whether there is another recipe to try.
+func (r *recipeSearch) next(err error, config values) bool {
+	if r.first == nil {
+		r.first = err
+	}
+	for _, a := range r.suspects(err, config) {
+		if r.refusals[a.Name] == nil {
+			r.refusals[a.Name] = err
+		}
+		if r.vary(a) {
+			return true
+		}
+		r.culprit = cmp.Or(r.culprit, a.Name)
+	}
+	if status := apiclient.StatusOf(err); status == http.StatusNotFound || status == http.StatusForbidden {
+		return false
+	}
+	// The refusal does not say. Add what has a known value, then try other guesses, then add the rest.
+	for _, wanted := range []func(a *schema.Attribute, present bool) bool{
+		func(a *schema.Attribute, present bool) bool { return !present && (a.Example != nil || a.OneOf != nil) },
+		func(_ *schema.Attribute, present bool) bool { return present },
+		func(_ *schema.Attribute, present bool) bool { return !present },
+	} {
+		for _, a := range r.settable() {
+			if _, present := r.recipe[a.Name]; !r.isParent(a) && !a.NotOnCreate && wanted(a, present) && r.vary(a) {
+				if !present && a.Example == nil && a.OneOf == nil {
+					r.spent[a.Name] = true
+				}
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// vary adds the attribute, or takes its next guess. After the last it goes back to how it started.
+func (r *recipeSearch) vary(a *schema.Attribute) bool {
+	index, present := r.recipe[a.Name]
+	if present {
+		index++
+	}
+	switch {
+	case r.spent[a.Name]:
+		return false
+	case index < len(r.guesses(a)):
+		r.recipe[a.Name] = index
+		return true
+	}
+	if r.spent[a.Name], r.recipe[a.Name] = true, 0; !a.Required && !r.isName(a) {
+		delete(r.recipe, a.Name)
+	}
+	return false
+}
+
+func (r *recipeSearch) giveUp() {
+	refusal := r.first
+	if refusal == nil {
+		return
+	}
+	if r.culprit != "" {
+		r.askForExample(Create, r.culprit, r.refusals[r.culprit])
+		return
+	}
+	var guessed []string
+	for _, a := range r.settable() {
+		if (a.Required || r.isName(a)) && !r.isParent(a) {
+			guessed = append(guessed, a.Name)
+		}
+	}
+	message := "The API refused every create."
+	if apiclient.StatusOf(refusal) == http.StatusNotFound {
+		message += " Check `path`, and that --url has the API's whole base path."
+	}
+	if len(guessed) > 0 {
+		message += " An `example` for " + strings.Join(guessed, " or ") + " may help."
+	}
+	r.report(Create, NotChecked, "", message+" "+told(refusal))
+}
