@@ -24,6 +24,7 @@ func init() {
 	backends["rabbitmq"] = openRabbitMQ
 	backends["jupyterhub"] = openJupyterHub
 	backends["django"] = openDjango
+	apiCommands["as"] = (*script).callAs
 	apiCommands["fill"] = (*script).fillCollection
 	apiCommands["until"] = (*script).pollUntil
 }
@@ -105,6 +106,15 @@ func (s *script) setAccount(username, password string) http.Header {
 
 func basicAuth(username, password string) http.Header {
 	return http.Header{"Authorization": {"Basic " + base64.StdEncoding.EncodeToString([]byte(username+":"+password))}}
+}
+
+// callAs sends a request behind Terraform's back with another account, to try its password.
+func (s *script) callAs(neg bool, args []string) {
+	s.usage(len(args) > 3, "[!] api as USERNAME PASSWORD METHOD /PATH")
+	usual := s.runningAPI().header
+	defer func() { s.api.header = usual }()
+	s.api.header = basicAuth(args[0], args[1])
+	s.callAPI(neg, args[2:])
 }
 
 // signIn posts credentials, and returns the reply's token.
