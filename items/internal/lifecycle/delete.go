@@ -83,7 +83,7 @@ func (d *deletion) run(ctx context.Context) error {
 	for attempt := 0; ; attempt++ {
 		if k.ETag || k.AddressOf(write.Prior).HasTwoSpellings() {
 			var err error
-			if write.Current, err = d.locate(ctx); write.Current == nil {
+			if write.Current, err = d.locateUndeleted(ctx); write.Current == nil {
 				return err
 			}
 			if k.ETag && d.wasEdited(write.Current) {
@@ -112,6 +112,16 @@ func (d *deletion) locate(ctx context.Context) (*store.Remote, error) {
 	return d.c.locateStored(ctx, d.object, doubts{askList: true})
 }
 
+// locateUndeleted is locate before any delete has been accepted. An object that is absent then may be
+// one whose create is still a task, and only the private data would tell.
+func (d *deletion) locateUndeleted(ctx context.Context) (*store.Remote, error) {
+	found, err := d.locate(ctx)
+	if found == nil && err == nil && d.c.traits.Waiting == store.FollowTask && ageIsUnknown(d.object.Private) {
+		err = d.c.needsRefresh()
+	}
+	return found, err
+}
+
 // wasEdited passes over what the API may have rewritten, since the forms that it gave may be lost
 // with the private data.
 func (d *deletion) wasEdited(now *store.Remote) bool {
@@ -123,12 +133,9 @@ func (d *deletion) wasEdited(now *store.Remote) bool {
 // refusedAsMissing takes the reply to a write for a weak sign: the same status may mean "still in
 // use", and the delete's path may be out of date while the object is not.
 func (d *deletion) refusedAsMissing(ctx context.Context, refusal error) error {
-	found, err := d.locate(ctx)
-	switch {
-	case found != nil:
+	found, err := d.locateUndeleted(ctx)
+	if found != nil {
 		return fmt.Errorf("%w; but a read shows that it still exists", refusal)
-	case err == nil && d.c.traits.Waiting == store.FollowTask && ageIsUnknown(d.object.Private):
-		return d.c.needsRefresh()
 	}
 	return err
 }
@@ -164,8 +171,9 @@ func (d *deletion) await(ctx context.Context, receipt store.Receipt) error {
 	}
 
 	var found *store.Remote
+	young := d.mayBeUnseen()
 	err := retryUntil(ctx, time.Now().Add(d.c.lag(firstSight)), func() (_ bool, err error) {
-		found, err = d.c.locate(ctx, d.object.State, doubts{})
+		found, err = d.c.locate(ctx, d.object.State, young)
 		return found == nil, err
 	})
 	if found != nil && err == nil {
@@ -177,11 +185,19 @@ func (d *deletion) await(ctx context.Context, receipt store.Receipt) error {
 	return err
 }
 
+// mayBeUnseen keeps an object that is within the kind's lag, and has yet to show, from passing for deleted.
+func (d *deletion) mayBeUnseen() doubts {
+	if d.c.kind.Lag == 0 {
+		return doubts{}
+	}
+	return doubts{until: d.c.youngUntil(d.object.Private, time.Now())}
+}
+
 // watch polls the object until it is gone.
 func (d *deletion) watch(ctx context.Context) error {
-	wasWell := false
+	wasWell, young := false, d.mayBeUnseen()
 	return d.c.poll(ctx, "delete", d.object.State, func(ctx context.Context) (store.Progress, error) {
-		found, err := d.c.locate(ctx, d.object.State, doubts{})
+		found, err := d.c.locate(ctx, d.object.State, young)
 		if found == nil {
 			return store.Progress{}, err
 		}

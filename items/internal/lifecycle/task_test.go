@@ -136,3 +136,13 @@ func TestReplacementWithoutARefreshDoesNotOvertakeATask(t *testing.T) {
 		holdsOne(t, r)
 	})
 }
+
+func TestObjectThatHasYetToShowDoesNotPassForDeleted(t *testing.T) {
+	sim.Test(t, sim.Shape{Style: sim.ByID, Waiting: sim.Silently, Lag: 2 * time.Second}, nil, func(t *testing.T, r *sim.Rig) {
+		interruptAt(t, r, "GET /things/1", web)
+		holdsOne(t, r)
+		r.NoRefresh = true
+		r.Succeeds(nothing)
+		assert.Empty(t, r.Model.Things())
+	})
+}
