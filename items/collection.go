@@ -20,7 +20,9 @@ import (
 type Collections struct {
 	// newStore chooses where a kind's objects are kept.
 	newStore func(*kind.Kind) store.Store
-	locks    lifecycle.Locks
+	// adapt, if set, gives the kind as that Store must see it.
+	adapt func(*kind.Kind) *kind.Kind
+	locks lifecycle.Locks
 
 	mu     sync.Mutex
 	byKind map[*Kind]*Collection
@@ -44,7 +46,11 @@ func (all *Collections) Of(k *Kind) *Collection {
 		all.byKind = map[*Kind]*Collection{}
 	}
 	if all.byKind[k] == nil {
-		all.byKind[k] = &Collection{k, lifecycle.New(k.inner(), all.newStore(k.inner()), &all.locks)}
+		stored := k.inner()
+		if all.adapt != nil {
+			stored = all.adapt(stored)
+		}
+		all.byKind[k] = &Collection{k, lifecycle.New(stored, all.newStore(stored), &all.locks)}
 	}
 	return all.byKind[k]
 }

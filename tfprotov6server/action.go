@@ -32,7 +32,9 @@ func (s *Server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRe
 		}
 		progress := func(message string) { send(tfprotov6.ProgressInvokeActionEventType{Message: message}) }
 		diagnostics := s.withAction(ctx, req.ActionType, req.Config, func(config tftypes.Value) error {
-			return s.current.use(ctx, func(ctx context.Context, run *run) error { return hook.Invoke(ctx, run.client, config, progress) })
+			return s.current.use(ctx, func(ctx context.Context, run *run) error {
+				return hook.Through{Sender: run.sender}.Invoke(ctx, config, progress)
+			})
 		})
 		send(tfprotov6.CompletedInvokeActionEventType{Diagnostics: diagnostics})
 	}}, nil

@@ -1,6 +1,7 @@
 package tfprotov6server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -32,6 +33,7 @@ func (s *Server) GetProviderSchema(ctx context.Context, _ *tfprotov6.GetProvider
 	}
 	resp.Diagnostics = s.answer(ctx, func() error {
 		resp.Provider = s.settings.Wire()
+		resp.Provider.Block.Description += " " + MockNotice
 		resp.ActionSchemas = map[string]*tfprotov6.ActionSchema{hook.ActionNameIn(s.provider): {Schema: hook.ActionSchema.Wire()}}
 		return errors.Join(s.startFailure(), s.eachResource(func(name string, r *resource) {
 			resp.ResourceSchemas[name] = r.schema.Wire()
@@ -103,6 +105,11 @@ func (s *Server) ConfigureProvider(ctx context.Context, req *tfprotov6.Configure
 		if !config.IsFullyKnown() {
 			s.current.start(nil, notKnownYet(config))
 			return nil
+		}
+		if folder := mockFolder(); folder != "" {
+			mocked, err := newMockRun(s.provider, config, folder)
+			s.current.begin(cmp.Or(mocked, &run{unready: err}))
+			return err
 		}
 		client, err := newClient(s.provider, config, "terraform-provider-"+s.provider.LocalName()+"/"+s.version+" Terraform/"+req.TerraformVersion)
 		s.current.start(client, err)

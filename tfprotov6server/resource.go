@@ -39,7 +39,7 @@ func kindResource(kind *items.Kind) *resource {
 func hookResource() *resource {
 	return &resource{
 		schema: hook.Schema, validate: hook.Validate, plan: hook.Plan,
-		writer: func(r *run) writer { return hook.Runner{Client: r.client} },
+		writer: func(r *run) writer { return hook.Through{Sender: r.sender} },
 	}
 }
 
@@ -65,6 +65,7 @@ func (r *resource) store(object items.Object) (out stored, err error) {
 	if out.state, err = encode(r.schema, object.State); err != nil {
 		return out, err
 	}
+	object.Private.Mock = object.Private.Mock || mockFolder() != ""
 	if out.private, err = object.Private.Encode(); err != nil {
 		return out, err
 	}

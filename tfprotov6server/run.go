@@ -7,13 +7,14 @@ import (
 
 	"terraform-provider-custom/apiclient"
 	"terraform-provider-custom/items"
+	"terraform-provider-custom/items/hook"
 	"terraform-provider-custom/schema"
 )
 
 // run is what ConfigureProvider starts: one plan or one apply against one API. Under -debug a process
 // serves many, and what one has learnt about the API must not reach the next.
 type run struct {
-	client      *apiclient.Client
+	sender      hook.Sender
 	collections *items.Collections
 	// unready says why there is no client.
 	unready error
@@ -27,7 +28,10 @@ type run struct {
 type runs struct{ atomic.Pointer[run] }
 
 func (r *runs) start(client *apiclient.Client, unready error) {
-	next := &run{client: client, unready: unready, collections: items.NewCollections(client)}
+	r.begin(&run{sender: client, unready: unready, collections: items.NewCollections(client)})
+}
+
+func (r *runs) begin(next *run) {
 	next.stopped, next.stop = context.WithCancelCause(context.Background())
 	r.Store(next)
 }

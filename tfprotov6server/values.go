@@ -40,8 +40,10 @@ func decodeObject(s *schema.Schema, state *tfprotov6.DynamicValue, private []byt
 	if object.State, err = decode(s, state); err != nil {
 		return object, err
 	}
-	object.Private, err = items.DecodePrivate(private)
-	return object, err
+	if object.Private, err = items.DecodePrivate(private); err != nil {
+		return object, err
+	}
+	return object, checkOrigin(object)
 }
 
 func checked(s *schema.Schema, wire *tfprotov6.DynamicValue, check func(tftypes.Value) error) error {

@@ -16,6 +16,7 @@ import (
 	"terraform-provider-custom/cmd/customctl/internal/rename"
 	"terraform-provider-custom/cmd/customctl/internal/review"
 	"terraform-provider-custom/cmd/customctl/internal/serve"
+	"terraform-provider-custom/cmd/customctl/internal/smoke"
 	"terraform-provider-custom/cmd/customctl/internal/tap"
 	"terraform-provider-custom/cmd/customctl/internal/tap/standin"
 	"terraform-provider-custom/cmd/customctl/internal/trace"
@@ -51,7 +52,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(initialize.Command(), check.Command(), verify.Command())
 	root.AddCommand(pack.Command())
 	root.AddCommand(rename.Command())
-	root.AddCommand(review.Command())
+	root.AddCommand(review.Command(), smoke.Command())
 	root.AddCommand(tap.Command(), trace.Command())
 	root.SetFlagErrorFunc(explainFlag)
 	return root

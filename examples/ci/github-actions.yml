@@ -1,4 +1,4 @@
-# A workflow for a repository whose root module is in infra/, with smoke-test.sh in ci/.
+# A workflow for a repository whose root module is in infra/.
 # The repository variable PROVIDER_REPOSITORY says where this provider's source is (owner/name).
 name: Smoke test
 
@@ -34,4 +34,4 @@ jobs:
 
       # No pipe here: it would hide the exit status. Add --allow PATTERN for what may be destroyed.
       - name: Apply offline, and fail on a destroy
-        run: proposed/ci/smoke-test.sh base/infra proposed/infra --format markdown >>"$GITHUB_STEP_SUMMARY"
+        run: customctl smoke --base base/infra proposed/infra --format markdown >>"$GITHUB_STEP_SUMMARY"

@@ -7,7 +7,7 @@ terraform {
   }
 }
 
-# With no api_url here, the provider uses the local API that "customctl run" starts.
+# In a smoke test a mock takes the place of the API, whatever this block says.
 provider "custom" {}
 
 resource "custom_item" "database" {

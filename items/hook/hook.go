@@ -74,8 +74,13 @@ func Plan(prior items.Object, config tftypes.Value) (items.Change, error) {
 	return items.Change{Object: items.Object{State: plan.State}, Replace: plan.Replace}, err
 }
 
-// Runner carries hooks through their life.
-type Runner struct{ Client *apiclient.Client }
+// Through carries hooks through their life, and invokes actions, with any Sender.
+type Through struct{ Sender Sender }
+
+// Sender is the part of a client that a hook needs.
+type Sender interface {
+	Do(context.Context, apiclient.Request) (*apiclient.Response, error)
+}
 
 func result(state tftypes.Value, warnings ...*schema.Problem) items.Result {
 	return items.Result{Object: items.Object{State: state}, Warnings: warnings}
@@ -83,7 +88,7 @@ func result(state tftypes.Value, warnings ...*schema.Problem) items.Result {
 
 // Create sends on_create. Terraform taints a state that comes with an error, and so will run
 // on_destroy for a request that may have happened.
-func (r Runner) Create(ctx context.Context, planned, _ tftypes.Value) (items.Result, error) {
+func (r Through) Create(ctx context.Context, planned, _ tftypes.Value) (items.Result, error) {
 	state := Schema.NullUnknowns(schema.With(planned, items.AttrID, schema.String(strings.ToLower(rand.Text()))))
 	if schema.Get(planned, onCreate).IsNull() {
 		return result(state), nil
@@ -92,7 +97,7 @@ func (r Runner) Create(ctx context.Context, planned, _ tftypes.Value) (items.Res
 	if err != nil {
 		return result(Schema.Null()), err
 	}
-	reply, err := send(ctx, r.Client, request)
+	reply, err := r.send(ctx, request)
 	switch {
 	case err == nil:
 		text, err := unicode.UTF8BOM.NewDecoder().String(string(reply.Body))
@@ -107,18 +112,18 @@ func (r Runner) Create(ctx context.Context, planned, _ tftypes.Value) (items.Res
 }
 
 // Update sends nothing: only on_destroy and on_failure change in place.
-func (Runner) Update(_ context.Context, _ items.Object, planned, _ tftypes.Value) (items.Result, error) {
+func (Through) Update(_ context.Context, _ items.Object, planned, _ tftypes.Value) (items.Result, error) {
 	return result(planned), nil
 }
 
 // Delete sends on_destroy.
-func (r Runner) Delete(ctx context.Context, prior items.Object) (items.Result, error) {
+func (r Through) Delete(ctx context.Context, prior items.Object) (items.Result, error) {
 	if schema.Get(prior.State, onDestroy).IsNull() {
 		return result(Schema.Null()), nil
 	}
 	request, err := parseRequest(schema.Get(prior.State, onDestroy), onDestroy)
 	if err == nil {
-		_, err = send(ctx, r.Client, request)
+		_, err = r.send(ctx, request)
 	}
 	switch {
 	case err == nil, request.Method == http.MethodDelete && foundNothing(err):

@@ -104,9 +104,9 @@ func escapePath(text string) (string, error) {
 }
 
 // send takes any 2xx for done, but for a web page: that is likelier a proxy's login than the API.
-func send(ctx context.Context, client *apiclient.Client, request apiclient.Request) (*apiclient.Response, error) {
+func (r Through) send(ctx context.Context, request apiclient.Request) (*apiclient.Response, error) {
 	ctx = apiclient.WithSecrets(ctx, func() apiclient.Secrets { return apiclient.Secrets{Values: ownHeaderValues(request.Header)} })
-	reply, err := client.Do(ctx, request)
+	reply, err := r.Sender.Do(ctx, request)
 	if err == nil && webPage.Match(reply.Body) {
 		return nil, reply.Reject(ctx, errors.New("the reply is a web page, which may be a proxy's"))
 	}

@@ -43,6 +43,8 @@ type Private struct {
 	// MayAppearUntil is the Unix time up to which the API may still be at work on a create with an
 	// unknown outcome.
 	MayAppearUntil int64 `json:"may_appear_until,omitempty"`
+	// Mock says that the object is not real: a mock has made it.
+	Mock bool `json:"mock,omitempty"`
 	// Refusal passes from the first plan of a replacement to the second, and is never stored.
 	Refusal Refusal `json:"refusal,omitempty"`
 }

@@ -80,3 +80,10 @@ func eachMarkedString(value, marks any, visit func(string)) {
 		}
 	}
 }
+
+// SecretTest returns a function that tells whether a text holds one of the plan's sensitive strings.
+func SecretTest(plan *planfile.Plan) func(text string) bool {
+	entries, _ := entriesOf(plan) // Describe refuses a plan for which this fails.
+	known := secretsOf(plan, entries)
+	return func(text string) bool { return known.within(text) }
+}

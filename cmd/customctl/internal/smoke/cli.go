@@ -1,0 +1,89 @@
+package smoke
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"terraform-provider-custom/tfprotov6server"
+)
+
+func findCLI(name string) (string, error) {
+	path, err := exec.LookPath(cmp.Or(name, "terraform"))
+	if err != nil && name == "" {
+		if path, err = exec.LookPath("tofu"); err != nil {
+			return "", errors.New("neither terraform nor tofu is on PATH: install one, or name it with --cli")
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
+}
+
+// leadsOut matches the variables that could take a run to the user's state, folders or key service, or
+// to a plugin that is already running without the mock.
+var leadsOut = regexp.MustCompile(`(?i)^TF_(CLI_ARGS.*|DATA_DIR|REATTACH_PROVIDERS|ENCRYPTION)$`)
+
+func (t *trial) environment() (env []string) {
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		switch {
+		case leadsOut.MatchString(name) && value != "":
+			t.say("customctl: a smoke test ignores " + name + ". Flags for the CLI go after --.")
+		case value != "" && (name == "TF_CLI_CONFIG_FILE" || name == "TF_PLUGIN_CACHE_DIR" || name == "TMPDIR"):
+			env = append(env, name+"="+firstThatHas(value, "."))
+		default:
+			env = append(env, variable)
+		}
+	}
+	return append(env, tfprotov6server.EnvMock+"="+t.mock(), "TF_INPUT=0", "TF_IN_AUTOMATION=1", "CHECKPOINT_DISABLE=1")
+}
+
+// gracePeriod is how long an interrupted CLI has to stop its plugins.
+const gracePeriod = 10 * time.Second
+
+// cliFailure is a run that ended with another status than 0.
+type cliFailure struct {
+	status  int
+	message string
+}
+
+func (f *cliFailure) Error() string { return f.message }
+
+// execute runs one of the CLI's commands in a revision's copy. What it prints on standard error is
+// the error if it fails, and goes to the log if not.
+func (t *trial) execute(ctx context.Context, r *revision, output io.Writer, args ...string) error {
+	var complaints bytes.Buffer
+	command := exec.CommandContext(ctx, t.program, args...)
+	command.Dir, command.Env, command.Stdout, command.Stderr = r.copy, t.env, output, &complaints
+	command.Cancel, command.WaitDelay = func() error { return command.Process.Signal(os.Interrupt) }, gracePeriod
+	start := time.Now()
+	err := command.Run()
+	t.result.CLISeconds += time.Since(start).Seconds()
+
+	message := strings.TrimSpace(strings.ReplaceAll(complaints.String(), r.top, ""))
+	if ended, ok := errors.AsType[*exec.ExitError](err); ok {
+		return &cliFailure{ended.ExitCode(), fmt.Sprintf("%s %s failed in %s: %s\n%s", filepath.Base(t.program), args[0], r.original, ended, message)}
+	}
+	if message != "" {
+		t.say(message)
+	}
+	return err
+}
+
+// runCLI runs a command whose output is for people.
+func (t *trial) runCLI(ctx context.Context, r *revision, to purpose, command string, args ...string) error {
+	return t.execute(ctx, r, t.log, append(append([]string{command, "-no-color"}, t.flagsFor(r, to)...), args...)...)
+}
+
+func (t *trial) say(line string) { _, _ = fmt.Fprintln(t.log, line) } // A log that is closed stops no test.

@@ -1,0 +1,140 @@
+package mock
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+	"sync"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
+
+	"terraform-provider-custom/items/internal/kind"
+	"terraform-provider-custom/schema"
+)
+
+// log shares the objects between processes: plan and apply each have their own, and so has each
+// provider block. Every write is one more line of the journal, and a process reads each line once.
+type log struct {
+	journal, seed string
+
+	mu      sync.Mutex
+	objects *index
+	seeded  bool
+	// read is how many bytes of the journal the index has.
+	read int64
+}
+
+// record is one line of the journal: an object as it now is, or as it was when it was deleted.
+type record struct {
+	Fields  map[string]any `json:"fields"`
+	Serial  int            `json:"serial,omitempty"`
+	Deleted bool           `json:"deleted,omitempty"`
+}
+
+// use calls work with the objects as they are now, and appends the record that it returns, if any.
+// No other process or goroutine runs in between.
+func (l *log) use(work func(*index) (*record, error)) (err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.seeded {
+		l.objects = newIndex(l.objects.kind) // without what a seed that failed has left
+		if err := l.loadSeed(); err != nil {
+			return err
+		}
+		l.seeded = true
+	}
+	file, err := lockedfile.OpenFile(l.journal, os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if closing := file.Close(); err == nil {
+			err = closing
+		}
+	}()
+	if err := l.catchUp(file); err != nil {
+		return fmt.Errorf("reading the mock's objects in %s: %w", l.journal, err)
+	}
+	next, err := work(l.objects)
+	if next == nil || err != nil {
+		return err
+	}
+	return json.NewEncoder(file).Encode(next) // The next catchUp takes it into the index.
+}
+
+func (l *log) catchUp(file io.ReadSeeker) error {
+	if _, err := file.Seek(l.read, io.SeekStart); err != nil {
+		return err
+	}
+	lines, err := io.ReadAll(file)
+	if err != nil {
+		return err
+	}
+	for line := range bytes.Lines(lines) {
+		var r record
+		if err := decode(line, &r); err != nil {
+			return err
+		}
+		l.objects.apply(r)
+		l.read += int64(len(line))
+	}
+	return nil
+}
+
+func (l *log) loadSeed() error {
+	text, err := os.ReadFile(l.seed)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	var entries []map[string]any
+	if err == nil {
+		err = decode(text, &entries)
+	}
+	if err != nil {
+		return fmt.Errorf("reading the seed: %w", err)
+	}
+	for i, fields := range entries {
+		if err := l.objects.seed(fields); err != nil {
+			k := l.objects.kind
+			return &schema.Problem{Summary: fmt.Sprintf("Entry %d of the seed for %s is wrong", i+1, k.TypeName()), Cause: err}
+		}
+	}
+	return nil
+}
+
+func (x *index) seed(fields map[string]any) error {
+	k, serial := x.kind, x.nextSerial()
+	if _, err := k.Resource.Decode(fields); err != nil {
+		if mismatch, ok := errors.AsType[*schema.TypeError](err); ok {
+			return fmt.Errorf("it has %s for %s, which should be %s", mismatch.Got, mismatch.Attribute, mismatch.Want)
+		}
+		return err
+	}
+	for _, name := range k.Identity {
+		if fields[name] == nil && (name == kind.AttrID || k.Resource.Attribute(name).Computed && !k.Resource.Attribute(name).Optional) {
+			fields[name] = json.Number(strconv.Itoa(serial))
+		}
+	}
+	seeded := x.newObject(fields, serial)
+	switch {
+	case !k.Identifies(seeded.address):
+		return fmt.Errorf("it needs a value for each of %q", k.Identity)
+	case x.byKey[k.Key(seeded.address)] != nil:
+		return fmt.Errorf("an earlier entry has the id %q too", k.ImportID(seeded.address))
+	case x.hasRival(seeded):
+		return fmt.Errorf("an earlier entry has the same %s", k.Unique)
+	}
+	x.apply(record{Fields: fields, Serial: serial})
+	return nil
+}
+
+func decode[T any](text []byte, into *T) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	return decoder.Decode(into)
+}

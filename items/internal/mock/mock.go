@@ -1,0 +1,203 @@
+// Package mock is the Store of `customctl smoke`. It keeps objects in files in place of an API, makes
+// their ids and computed values, and refuses a name or an address that is taken.
+//
+// It knows nothing of HTTP, and nothing of how an API spells an object: see Plain.
+package mock
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/items/internal/kind"
+	"terraform-provider-custom/items/internal/store"
+	"terraform-provider-custom/schema"
+)
+
+// Plain returns the kind with the same types and plans, but with none of its API's peculiarities: each
+// attribute is stored under its own name as it is, and any object can be read or found by name at once.
+// The mock could not speak the API's own JSON, because from_api has no inverse.
+func Plain(k *kind.Kind) *kind.Kind {
+	d := k.Definition
+	d.Attributes = plainAttributes(d.Attributes)
+	d.IDField, d.CreateIDField, d.NoIDField = nil, nil, false
+	d.ReadFromList, d.Lag, d.ETag, d.Partial = false, 0, false, false
+	if d.List != nil {
+		d.List = &kind.List{Path: d.List.Path, Filter: d.Unique}
+	}
+	for _, a := range d.Attributes {
+		if d.Wait != nil && d.Wait.Path == "" && len(d.Wait.Ready) > 0 && k.Resource.Attribute(a.Name).ReadField.String() == d.Wait.Field.String() {
+			if ready, err := k.Resource.Attribute(a.Name).Parse(d.Wait.Ready[0]); err == nil {
+				a.Example = &ready
+			}
+		}
+	}
+	return kind.New(d)
+}
+
+func plainAttributes(declared []*schema.Attribute) (plain []*schema.Attribute) {
+	for _, original := range declared {
+		a := *original
+		a.Field, a.ReadField, a.ToAPI, a.FromAPI = nil, nil, nil, nil
+		a.Attributes = plainAttributes(a.Attributes)
+		plain = append(plain, &a)
+	}
+	return plain
+}
+
+// Store keeps the objects of one kind.
+type Store struct {
+	kind *kind.Kind
+	log  *log
+}
+
+// New returns the Store for a kind that Plain has made. All Stores with the same journal, in any
+// process, have the same objects. The seed is a JSON array of those that are there from the start.
+// Neither file need exist.
+func New(k *kind.Kind, journal, seed string) *Store {
+	return &Store{kind: k, log: &log{journal: journal, seed: seed, objects: newIndex(k)}}
+}
+
+// Traits says that every write is done when it returns.
+func (*Store) Traits() store.Traits { return store.Traits{} }
+
+// Task is never called, since no Receipt names one.
+func (*Store) Task(context.Context, kind.Address, string) (store.Progress, error) {
+	return store.Progress{}, &store.Missing{}
+}
+
+// Read finds settings even if nobody has written them.
+func (s *Store) Read(_ context.Context, held tftypes.Value) (found *store.Remote, _ error) {
+	address := s.kind.AddressOf(held)
+	err := s.log.use(func(objects *index) (_ *record, err error) {
+		stored := objects.byKey[s.kind.Key(address)]
+		if stored == nil && s.kind.AlwaysExists {
+			stub, err := s.kind.Stub(address)
+			if err != nil {
+				return nil, err
+			}
+			stored = &object{address: address, fields: fieldsOf(stub)}
+			maps.DeleteFunc(stored.fields, func(_ string, value any) bool { return value == nil })
+		}
+		if stored == nil {
+			return nil, &store.Missing{Tombstone: true}
+		}
+		found = &store.Remote{Entry: s.entry(stored)}
+		found.Value, err = s.kind.Resource.Decode(found.Fields)
+		return nil, err
+	})
+	return found, err
+}
+
+// entry adds the computed values that an object lacks, as a seeded one does, or one that is older
+// than an attribute.
+func (s *Store) entry(stored *object) store.Entry {
+	fields := maps.Clone(stored.fields)
+	for _, a := range s.kind.Resource.Attributes() {
+		if _, present := fields[a.Name]; !present && a.Computed && !a.Optional && !a.Local {
+			fields[a.Name] = schema.ToJSON(maker{s.kind, stored.serial}.attribute(a))
+		}
+	}
+	return store.Entry{Address: maps.Clone(stored.address), Fields: fields}
+}
+
+// List has one page, with the objects in the order of their creation.
+func (s *Store) List(query store.Query) store.Pages { return &pages{store: s, query: query} }
+
+type pages struct {
+	store *Store
+	query store.Query
+	done  bool
+}
+
+func (p *pages) Done() bool { return p.done }
+
+func (p *pages) Next(context.Context) (store.Page, error) {
+	p.done = true
+	var entries []store.Entry
+	err := p.store.log.use(func(objects *index) (*record, error) {
+		for _, stored := range objects.list(p.query.Scope, p.query.Name) {
+			entries = append(entries, p.store.entry(stored))
+		}
+		return nil, nil
+	})
+	return store.Page{Entries: func() ([]store.Entry, error) { return entries, nil }}, err
+}
+
+// Create writes over settings, and over what can be neither read nor deleted, such as an event.
+func (s *Store) Create(_ context.Context, w store.Write) (store.Receipt, error) {
+	k := s.kind
+	var created *object
+	err := s.log.use(func(objects *index) (*record, error) {
+		values := maker{k, objects.nextSerial()}
+		created = objects.newObject(fieldsOf(values.complete(w.Planned, k.Resource.Null())), values.serial)
+		if k.AlwaysExists || k.Read.Skip && k.Delete.Skip {
+			return &record{Fields: created.fields, Serial: created.serial}, nil
+		}
+		if objects.byKey[k.Key(created.address)] != nil {
+			return nil, s.taken("address")
+		}
+		return s.put(objects, created)
+	})
+	if err != nil {
+		return store.Receipt{}, err
+	}
+	receipt, err := s.receipt(created)
+	receipt.Address = maps.Clone(created.address)
+	return receipt, err
+}
+
+// Update keeps the id, even where the kind says that an update may change it.
+func (s *Store) Update(_ context.Context, w store.Write) (store.Receipt, error) {
+	k := s.kind
+	var updated *object
+	err := s.log.use(func(objects *index) (*record, error) {
+		serial := objects.nextSerial()
+		if old := objects.byKey[k.Key(k.AddressOf(w.Prior))]; old != nil {
+			serial = old.serial
+		} else if !k.AlwaysExists {
+			return nil, &store.WriteError{Err: &store.Missing{Tombstone: true}}
+		}
+		updated = objects.newObject(fieldsOf(maker{k, serial}.complete(w.Planned, w.Prior)), serial)
+		return s.put(objects, updated)
+	})
+	if err != nil {
+		return store.Receipt{}, err
+	}
+	return s.receipt(updated)
+}
+
+// Delete puts settings back to what nobody has written.
+func (s *Store) Delete(_ context.Context, w store.Write) (store.Receipt, error) {
+	return store.Receipt{}, s.log.use(func(*index) (*record, error) {
+		return &record{Fields: fieldsOf(w.Prior), Deleted: true}, nil
+	})
+}
+
+func (s *Store) put(objects *index, stored *object) (*record, error) {
+	if objects.hasRival(stored) {
+		return nil, s.taken(s.kind.Unique)
+	}
+	return &record{Fields: stored.fields, Serial: stored.serial}, nil
+}
+
+func (s *Store) taken(what string) error {
+	message := fmt.Sprintf("another %s already exists with the same %s. Under create_before_destroy, the old and the new one exist at once", s.kind.Name, what)
+	return &store.WriteError{Err: errors.New(message), MaybeTaken: true}
+}
+
+func (s *Store) receipt(stored *object) (store.Receipt, error) {
+	value, err := s.kind.Resource.Decode(stored.fields)
+	return store.Receipt{Object: &store.Remote{Entry: s.entry(stored), Value: value}, Fields: maps.Clone(stored.fields)}, err
+}
+
+func fieldsOf(v tftypes.Value) map[string]any {
+	fields := map[string]any{}
+	for name, member := range schema.Members(v) {
+		fields[name] = schema.ToJSON(member)
+	}
+	return fields
+}

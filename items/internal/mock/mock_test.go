@@ -1,0 +1,141 @@
+package mock_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-provider-custom/items"
+	"terraform-provider-custom/schema"
+)
+
+// newRun stands for one plugin process.
+func newRun(folder string, k *items.Kind) *items.Collection {
+	return items.NewMockCollections(func(string) (string, string) {
+		return filepath.Join(folder, "journal"), filepath.Join(folder, "seed")
+	}).Of(k)
+}
+
+func write(t testing.TB, c *items.Collection, prior items.Object, values ...string) (items.Object, error) {
+	members := map[string]tftypes.Value{}
+	for i := 0; i < len(values); i += 2 {
+		members[values[i]] = schema.String(values[i+1])
+	}
+	config := c.Resource.Object(members)
+	change, err := c.Plan(prior, config)
+	require.NoError(t, err)
+	var result items.Result
+	if prior.State.IsNull() {
+		result, err = c.Create(t.Context(), change.State, config)
+	} else {
+		result, err = c.Update(t.Context(), prior, change.State, config)
+	}
+	assert.Empty(t, result.Warnings)
+	return result.Object, err
+}
+
+func create(t testing.TB, c *items.Collection, values ...string) (items.Object, error) {
+	return write(t, c, items.Object{State: c.Resource.Null()}, values...)
+}
+
+// unlisted has a name that is unique under its parent, and no list in which to look it up.
+var unlisted = items.NewKind(items.Definition{
+	Name: "repo", Path: "/orgs/{org}/repos", Unique: "name",
+	Attributes: []*schema.Attribute{
+		{Name: "org", Type: tftypes.String, Required: true},
+		{Name: "name", Type: tftypes.String, Required: true, Normalized: true},
+	},
+})
+
+func TestObjectsOutliveTheirRun(t *testing.T) {
+	folder, k := t.TempDir(), items.Item()
+	object, err := create(t, newRun(folder, k), "name", "a")
+	require.NoError(t, err)
+	renamed, err := write(t, newRun(folder, k), object, "name", "b")
+	require.NoError(t, err)
+	assert.Equal(t, "2", schema.Text(schema.Get(renamed.State, "revision")))
+
+	read, err := newRun(folder, k).Read(t.Context(), object)
+	require.NoError(t, err)
+	assert.True(t, schema.Equal(renamed.State, read.State))
+
+	_, err = newRun(folder, k).Delete(t.Context(), renamed)
+	require.NoError(t, err)
+	again, err := create(t, newRun(folder, k), "name", "b")
+	require.NoError(t, err)
+	assert.False(t, schema.Equal(schema.Get(again.State, "id"), schema.Get(object.State, "id")), "an id is never given twice")
+}
+
+func TestANameIsUniqueUnderItsParent(t *testing.T) {
+	c := newRun(t.TempDir(), unlisted)
+	for _, org := range []string{"x", "y"} {
+		_, err := create(t, c, "org", org, "name", "web")
+		require.NoError(t, err)
+	}
+	_, err := create(t, c, "org", "x", "name", "WEB")
+	require.ErrorContains(t, err, "already exists with the same name")
+
+	other, err := create(t, c, "org", "x", "name", "db")
+	require.NoError(t, err)
+	_, err = write(t, c, other, "org", "x", "name", "web")
+	require.ErrorContains(t, err, "already exists with the same name")
+}
+
+func TestOnlyOneOfManyProcessesGetsAName(t *testing.T) {
+	folder := t.TempDir()
+	var made atomic.Int32
+	var all sync.WaitGroup
+	for range 8 {
+		all.Go(func() {
+			if _, err := create(t, newRun(folder, unlisted), "org", "x", "name", "web"); err == nil {
+				made.Add(1)
+			}
+		})
+	}
+	all.Wait()
+	assert.EqualValues(t, 1, made.Load())
+}
+
+func TestAWrongSeedIsNamed(t *testing.T) {
+	for seed, cause := range map[string]string{
+		`[{"name": "a"}, {"name": "a"}]`:                      "Entry 2 of the seed for custom_item is wrong",
+		`[{"id": 1, "name": "a"}, {"id": "1", "name": "b"}]`:  `has the id "1" too`,
+		`[{"name": "a", "links": 3}]`:                         "a number for links, which should be an object",
+		`[{"name": "a"}, {"name": "taken", "id": "its-own"}]`: "its-own",
+	} {
+		folder := t.TempDir()
+		require.NoError(t, os.WriteFile(filepath.Join(folder, "seed"), []byte(seed), 0o600))
+		_, err := create(t, newRun(folder, items.Item()), "name", "taken")
+		assert.ErrorContains(t, err, cause)
+	}
+}
+
+// BenchmarkMock creates objects in one run and reads them in another. The time for one must not grow with their number.
+func BenchmarkMock(b *testing.B) {
+	for _, n := range []int{100, 1000, 10_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			for b.Loop() {
+				folder, k := b.TempDir(), items.Item()
+				apply, refresh := newRun(folder, k), newRun(folder, k)
+				objects := make([]items.Object, n)
+				for i := range objects {
+					var err error
+					objects[i], err = create(b, apply, "name", fmt.Sprint("item-", i))
+					require.NoError(b, err)
+				}
+				for _, object := range objects {
+					_, err := refresh.Read(b.Context(), object)
+					require.NoError(b, err)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*n), "µs/object")
+		})
+	}
+}

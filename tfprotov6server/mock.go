@@ -1,0 +1,116 @@
+package tfprotov6server
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/items"
+	"terraform-provider-custom/schema"
+)
+
+// What `customctl smoke` and the plugin agree on. A packed provider may be older or newer than
+// customctl, so none of it may change.
+const (
+	// EnvMock names a folder that stands in for the API. It has this name for packed providers too:
+	// one that missed it would go to the real API.
+	EnvMock = "CUSTOM_MOCK"
+	// MockNotice ends the description of the provider block, as Terraform gets it. An older plugin ignores EnvMock, and lacks this.
+	MockNotice = "Under `customctl smoke` a mock takes the API's place."
+	// MockSeedSuffix follows a type's name, for the file with the objects that the mock starts with.
+	MockSeedSuffix = ".seed.json"
+	// MockRequests is the file that lists hooks and actions, as "METHOD PATH" on a line each.
+	MockRequests = "requests"
+	// MockByAddress is a file that, if it exists, gives each provider and api_url its own objects.
+	MockByAddress = "by-address"
+)
+
+func mockFolder() string { return os.Getenv(EnvMock) }
+
+// newMockRun builds no HTTP client, and reads no credential.
+func newMockRun(p items.Provider, block tftypes.Value, folder string) (*run, error) {
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return nil, &schema.Problem{
+			Summary: EnvMock + " is set, and names no folder",
+			Detail:  "`customctl smoke` sets it, to put a mock in the API's place. To reach the real API, unset it.",
+		}
+	}
+	_, err := os.Stat(filepath.Join(folder, MockByAddress))
+	byAddress := err == nil
+	address := cmp.Or(schema.Text(schema.Get(block, "api_url")), os.Getenv(p.URLVariable()), cmp.Or(p.API, &items.API{}).URL)
+	api := sha256.Sum256([]byte(strings.TrimRight(address, "/")))
+	collections := items.NewMockCollections(func(typeName string) (journal, seed string) {
+		// With one API, a kind's objects stay when a change moves them to a packed provider.
+		name := strings.TrimPrefix(typeName, p.TypeName(""))
+		if byAddress {
+			name = fmt.Sprintf("%s.%x", typeName, api[:8])
+		}
+		return filepath.Join(folder, name+".jsonl"), filepath.Join(folder, typeName+MockSeedSuffix)
+	})
+	sender := mockSender{list: filepath.Join(folder, MockRequests), seed: filepath.Join(folder, p.TypeName("hook")+MockSeedSuffix)}
+	return &run{collections: collections, sender: sender}, nil
+}
+
+// mockSender lists the request of a hook or an action, and answers with {} or what the seed has for its path.
+type mockSender struct{ list, seed string }
+
+func (m mockSender) Do(_ context.Context, request apiclient.Request) (*apiclient.Response, error) {
+	path, _, _ := strings.Cut(request.Path, "?")
+	file, err := os.OpenFile(m.list, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	_, err = fmt.Fprintln(file, request.Method, path)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return nil, err
+	}
+
+	reply := &apiclient.Response{Status: http.StatusOK, Body: []byte("{}")}
+	text, err := os.ReadFile(m.seed)
+	if errors.Is(err, fs.ErrNotExist) {
+		return reply, nil
+	}
+	var seeded []struct {
+		Path     string          `json:"path"`
+		Response json.RawMessage `json:"response"`
+	}
+	if err == nil {
+		err = json.Unmarshal(text, &seeded)
+	}
+	for _, entry := range seeded {
+		if entry.Path == path || entry.Path == "" {
+			reply.Body = entry.Response
+			break
+		}
+	}
+	return reply, err
+}
+
+// checkOrigin keeps a mock's ids, which may well be those of real objects, away from the API. The
+// other way round, the mock would report every real object as gone.
+func checkOrigin(object items.Object) error {
+	switch mocked := mockFolder() != ""; {
+	case object.State.IsNull() || object.Private.Mock == mocked:
+		return nil
+	case mocked:
+		return &schema.Problem{
+			Summary: "This object is real, and this run is a mock's",
+			Detail:  EnvMock + " is set, which is for `customctl smoke` alone. Unset it. Nothing was changed.",
+		}
+	}
+	return &schema.Problem{
+		Summary: "This object was made by a mock, and this run is real",
+		Detail:  "The state or the plan comes from `customctl smoke`, and the API has no such object. Use the real state. Nothing was sent.",
+	}
+}
