@@ -20,7 +20,8 @@ import (
 
 // Command returns `customctl check`.
 func Command() *cobra.Command {
-	return &cobra.Command{
+	var name string
+	command := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Check kind files, and list the types that they give",
 		Long: `Check kind files as the provider does when it starts, without Terraform or an API.
@@ -32,12 +33,15 @@ read here: those in CUSTOM_KINDS, or else those in the current folder.
 The exit status is 0 when there are kinds and no mistakes, and otherwise 1.`,
 		Example: `  customctl check
   customctl check kinds/ billing.kinds.hcl`,
-		RunE: run,
+		RunE: func(command *cobra.Command, paths []string) error { return run(command, name, paths) },
 	}
+	command.Flags().StringVar(&name, "name", "", "check them for a provider packed under this `name`, which has no item")
+	return command
 }
 
-func run(command *cobra.Command, paths []string) error {
-	kinds, mistakes := load(paths)
+func run(command *cobra.Command, name string, paths []string) error {
+	provider, mistakes := read(paths).Parse(name)
+	kinds := provider.Kinds
 	if len(mistakes) > 0 {
 		return report(command.ErrOrStderr(), mistakes)
 	}
@@ -53,11 +57,11 @@ func run(command *cobra.Command, paths []string) error {
 	return err
 }
 
-func load(paths []string) ([]*items.Kind, hcl.Diagnostics) {
+func read(paths []string) kindfile.Files {
 	if len(paths) == 0 {
-		return kindfile.Load(".", os.Getenv(kindfile.EnvKinds))
+		return kindfile.Read(".", os.Getenv(kindfile.EnvKinds))
 	}
-	return kindfile.LoadPaths(paths...)
+	return kindfile.ReadPaths(paths...)
 }
 
 // report gives each mistake one line, in the form that editors and CI logs turn into a link.
@@ -74,6 +78,9 @@ func report(w io.Writer, mistakes hcl.Diagnostics) error {
 
 func describe(kind *items.Kind) string {
 	name := kind.TypeName()
+	if kind.Read.Skip {
+		return fmt.Sprintf("kind %q, never read and so not imported\n  %s: resource\n\n", kind.Name, name)
+	}
 	types := "resource, data source, ephemeral resource"
 	plural := ""
 	if kind.List != nil {

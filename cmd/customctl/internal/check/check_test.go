@@ -57,6 +57,13 @@ kind "project", imported as TEAM/ID
 `, stdout)
 }
 
+func TestAPackedKindThatIsNeverRead(t *testing.T) {
+	inFolder(t, map[string]string{"a.kinds.hcl": "kind \"item\" {\npath = \"/a\"\nread { skip = true }\n}"})
+	stdout, _, err := run("--name", "acme")
+	require.NoError(t, err)
+	assert.Equal(t, "kind \"item\", never read and so not imported\n  acme_item: resource\n\n1 kind, no mistakes.\n", stdout)
+}
+
 func TestPathsComeBeforeTheVariableAndThatBeforeTheFolder(t *testing.T) {
 	inFolder(t, map[string]string{"a.kinds.hcl": "junk", "listed": `kind "listed" { path = "/a" }`, "a:b": `kind "given" { path = "/a" }`})
 	t.Setenv(kindfile.EnvKinds, "listed")
