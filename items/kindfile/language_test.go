@@ -106,5 +106,6 @@ func TestSentOn(t *testing.T) {
 		assert.Equal(t, want, [2]bool{a.ForcesReplacement, a.Local}, name)
 	}
 	assert.True(t, kinds["server"].Resource.Attribute("disk").Attributes[0].ForcesReplacement)
+	assert.False(t, kinds["frozen"].Resource.Attribute("purge").ForcesReplacement, "it needs no update")
 	assert.True(t, kinds["record"].Resource.Attribute("name").InBody, "nothing else tells an update which record is meant")
 }

@@ -81,7 +81,7 @@ func (k *kind) deriveSending() {
 		}
 		// An update that merges leaves out what forces replacement, unless nothing else says which object is meant.
 		isPart := slices.Contains(k.IdentifiedBy, top.Name) && !slices.Contains(d.Create.Path.Placeholders(), top.Name)
-		if isPart && !k.namesObject(k.update, d.Update.Path) {
+		if isPart && k.list.lacks("write_back") && !k.namesObject(k.update, d.Update.Path) {
 			top.InBody = true
 		}
 	}

@@ -61,7 +61,7 @@ func (e *Expression) Evaluate(variables map[string]any, secrets []string) (value
 	if failure != nil {
 		return nil, nil, located(failure)
 	}
-	return toJSON(result), r.derived, nil
+	return r.toJSON(result), r.derived, nil
 }
 
 // Check finds a mistake that no values of these types could make good. Otherwise it returns as much

@@ -176,6 +176,41 @@ func TestOnlyWhatIsUsedIsConverted(t *testing.T) {
 	assert.False(t, e.Uses("self") || e.UsesMember("reply", "z"))
 }
 
+func TestTextKeepsItsBytes(t *testing.T) {
+	const decomposed = "cafe\u0301"
+	value, _, err := compile(t, `merge(object, { a = 1 }).b`).Evaluate(map[string]any{"object": map[string]any{"b": decomposed}}, nil)
+	require.NoError(t, err)
+	assert.Equal(t, decomposed, value)
+}
+
+// Any expression gives JSON, or an error with its place.
+func FuzzEvaluate(f *testing.F) {
+	for _, seed := range []string{
+		`{ for k, v in self.map : k => v... if v != null }`, `"%{for t in self.tags}${t.id}%{endfor}"`, `0 / 0 % 0`, `self.tags.*.id[self.n]`,
+		`format("%5.2[1]f %v", 1, self)`, `merge(self.none, [self.map]...)`, `concat(split("", "ab"), keys(self))`, `contains(self.tags, null) ? -1 : !true`,
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		syntax, mistakes := hclsyntax.ParseExpression([]byte(source), "a.kinds.hcl", hcl.InitialPos)
+		if mistakes.HasErrors() {
+			return
+		}
+		e, mistake := expr.Compile(syntax)
+		if mistake != nil {
+			return
+		}
+		_, _ = e.Check(types) // it must not panic
+		value, _, err := e.Evaluate(variables(t, sample), []string{"hunter2"})
+		if err != nil {
+			require.Regexp(t, `^a\.kinds\.hcl:\d+: `, err.Error())
+			require.NotContains(t, err.Error(), "panic")
+		}
+		_, err = json.Marshal(value)
+		require.NoError(t, err)
+	})
+}
+
 func BenchmarkList(b *testing.B) {
 	e := compile(b, `{ rules = [for r in value : merge(r, { name = upper(r.name) })], all = join(",", value[*].name) }`)
 	for _, n := range []int{200, 2000, 20000} {

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"iter"
@@ -78,7 +79,10 @@ func (r *run) fromJSON(document any, used *usage, depth int) (v cty.Value, err e
 	case nil:
 		return null, nil
 	case string:
-		return cty.StringVal(document), nil
+		if v = cty.StringVal(document); v.AsString() != document {
+			r.spellings[v.AsString()] = document
+		}
+		return v, nil
 	case bool:
 		return cty.BoolVal(document), nil
 	case int:
@@ -109,12 +113,12 @@ func (r *run) fromJSON(document any, used *usage, depth int) (v cty.Value, err e
 
 var null = cty.NullVal(cty.DynamicPseudoType)
 
-func toJSON(v cty.Value) any {
+func (r *run) toJSON(v cty.Value) any {
 	switch typ := v.Type(); {
 	case v.IsNull():
 		return nil
 	case typ == cty.String:
-		return v.AsString()
+		return cmp.Or(r.spellings[v.AsString()], v.AsString())
 	case typ == cty.Bool:
 		return v.True()
 	case typ == cty.Number:
@@ -122,13 +126,13 @@ func toJSON(v cty.Value) any {
 	case typ.IsObjectType() || typ.IsMapType():
 		object := make(map[string]any, v.LengthInt())
 		for key, member := range elementsOf(v) {
-			object[key.AsString()] = toJSON(member)
+			object[key.AsString()] = r.toJSON(member)
 		}
 		return object
 	}
 	array := make([]any, 0, v.LengthInt())
 	for _, element := range elementsOf(v) {
-		array = append(array, toJSON(element))
+		array = append(array, r.toJSON(element))
 	}
 	return array
 }

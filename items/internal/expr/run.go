@@ -18,10 +18,11 @@ const (
 	maxBytes      = 16 << 20
 	maxTotalBytes = 8 * maxBytes
 	// A step is about the time that it takes to look at one value.
-	maxSteps     = 3_000_000
-	stepsPerNode = 3
-	stepsPerCall = 20
-	maxDigits    = 1000
+	maxSteps         = 3_000_000
+	stepsPerNode     = 3
+	stepsPerCall     = 20
+	stepsPerFraction = 10 // its shortest decimal takes long to find
+	maxDigits        = 1000
 )
 
 var (
@@ -43,6 +44,9 @@ type run struct {
 	operands []cty.Value
 	secrets  map[string]bool
 	derived  []string
+	// spellings has the strings that cty has normalised, so that a cursor or an undeclared field
+	// goes back to the API byte for byte.
+	spellings map[string]string
 }
 
 // Nodes find their run among the variables, under a name that no expression can spell.
@@ -58,7 +62,7 @@ func runOf(ctx *hcl.EvalContext) *run {
 }
 
 func newRun(secrets []string) *run {
-	r := &run{secrets: make(map[string]bool, len(secrets))}
+	r := &run{secrets: make(map[string]bool, len(secrets)), spellings: map[string]string{}}
 	for _, secret := range secrets {
 		if secret != "" {
 			r.secrets[cty.NormalizeString(secret)] = true
@@ -97,6 +101,9 @@ func (r *run) walk(v cty.Value, mostBytes, depth int) {
 		r.stop(errDigits)
 	case v.Type() == cty.Number:
 		r.spend(0, max(exponent(v), -exponent(v))/3) // about its digits
+		if !v.AsBigFloat().IsInt() {
+			r.spend(stepsPerFraction, 0)
+		}
 	case v.Type() == cty.String:
 		r.spend(0, len(v.AsString()))
 	case v.CanIterateElements():

@@ -48,7 +48,7 @@ func (k *Kind) withRoles(a schema.Attribute, inCreatePath []string) *schema.Attr
 	a.InPath = a.InAddress || slices.Contains(k.inPaths, a.Name)
 	a.ForcesReplacement = a.ForcesReplacement || a.InAddress || slices.Contains(inCreatePath, a.Name)
 	a.Unreadable = a.Unreadable || k.Read.Skip && !a.WriteOnly
-	if k.Update.Skip && (a.Required || a.Optional) {
+	if k.Update.Skip && (a.Required || a.Optional) && !a.Local {
 		a.ForcesReplacement, a.Attributes = true, withForcingSecrets(a.Attributes)
 	}
 	switch a.Name {

@@ -45,6 +45,13 @@ kind "plain" {
 kind "frozen" {
   path = "/frozen"
   update { skip = true }
+  delete { query = { purge = self.purge } }
+
+  attribute "purge" {
+    type     = bool
+    optional = true
+    sent_on  = []
+  }
 }
 
 kind "record" {
