@@ -82,8 +82,12 @@ func (d dice) attribute(name string, at place) *schema.Attribute {
 	}
 
 	typ := valueType(a)
-	if a.Nesting == schema.Single && a.Unset == schema.UnsetZero || d.merges && (a.Unset == schema.UnsetOmit || !typ.IsPrimitiveType()) {
+	if a.Nesting == schema.Single && a.Unset == schema.UnsetZero || d.merges && (a.Unset == schema.UnsetOmit || !typ.IsPrimitiveType() && !typ.IsMapType()) {
 		a.Unset = ""
+	}
+	if d.oneIn(6) { // the API has the same JSON, but it takes the way of a converted value
+		a.ToAPI = func(value any) (any, error) { return value, nil }
+		a.FromAPI = a.ToAPI
 	}
 	if hasDefault {
 		alone := schema.New("", a)
@@ -298,8 +302,8 @@ func (d dice) veiled(attributes []*schema.Attribute, config cty.Value) cty.Value
 func describe(attributes []*schema.Attribute, indent string) (text string) {
 	for _, a := range attributes {
 		text += fmt.Sprint("\n", indent, a.Name, " ", a.Nesting, " ", a.Type, " ", a.ChangesWith, a.Field, a.ReadField, " ", a.Unset)
-		flags := []bool{a.Required, a.Optional, a.Computed, a.ForcesReplacement, a.WriteOnly, a.Normalized, a.Unreadable, a.ChangesOnUpdate}
-		for i, name := range strings.Fields("required optional computed forces_replacement write_only normalized unreadable changes_on_update") {
+		flags := []bool{a.Required, a.Optional, a.Computed, a.ForcesReplacement, a.WriteOnly, a.Normalized, a.Unreadable, a.ChangesOnUpdate, a.ToAPI != nil}
+		for i, name := range strings.Fields("required optional computed forces_replacement write_only normalized unreadable changes_on_update to_api") {
 			if flags[i] {
 				text += " " + name
 			}
