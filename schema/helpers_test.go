@@ -70,6 +70,8 @@ func attr(text string, inner ...*schema.Attribute) *schema.Attribute {
 }
 
 // conversions stand in for the expressions of a kind file.
+//
+//nolint:unparam // the type is that of ToAPI
 var conversions = map[string]func(any) (any, error){
 	"base64encode": func(v any) (any, error) { return base64.StdEncoding.EncodeToString([]byte(v.(string))), nil },
 	"base64decode": func(v any) (any, error) {

@@ -54,7 +54,7 @@ func formatFits(args []cty.Value) error {
 			return errors.New("a width or precision is more than 10,000")
 		case letter == "%" || next >= len(args):
 			continue
-		case !strings.Contains("svqt", letter) && isHugeNumber(args[next]):
+		case !strings.ContainsAny(letter, "svqt") && isHugeNumber(args[next]):
 			return errDigits
 		}
 		if !size.measure(args[next]) || !size.spend(0, width+precision) || size.bytes > maxBytes {
