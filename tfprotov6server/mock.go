@@ -62,7 +62,7 @@ func newMockRun(p items.Provider, block tftypes.Value, folder string) (*run, err
 	return &run{collections: collections, sender: sender}, nil
 }
 
-// mockSender lists the request of a hook or an action, and answers with {} or what the seed has for its path.
+// mockSender lists the request of a hook or an action, and answers with an id, or what the seed has for its path.
 type mockSender struct{ list, seed string }
 
 func (m mockSender) Do(_ context.Context, request apiclient.Request) (*apiclient.Response, error) {
@@ -76,7 +76,7 @@ func (m mockSender) Do(_ context.Context, request apiclient.Request) (*apiclient
 		return nil, err
 	}
 
-	reply := &apiclient.Response{Status: http.StatusOK, Body: []byte("{}")}
+	reply := &apiclient.Response{Status: http.StatusOK, Body: []byte(`{"id":"1"}`)}
 	text, err := os.ReadFile(m.seed)
 	if errors.Is(err, fs.ErrNotExist) {
 		return reply, nil

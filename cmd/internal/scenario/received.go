@@ -89,7 +89,7 @@ func (s *script) received(neg bool, args []string) {
 	}
 	counted := count >= 0 || atMost >= 0
 	if slices.ContainsFunc(args, isRelation) {
-		s.usage(!counted && !(neg && slices.Contains(args, "then")), "received [-all] REQUEST then|while REQUEST..., or ! received REQUEST while REQUEST")
+		s.usage(!counted && (!neg || !slices.Contains(args, "then")), "received [-all] REQUEST then|while REQUEST..., or ! received REQUEST while REQUEST")
 		s.relate(neg, requests, args)
 		return
 	}

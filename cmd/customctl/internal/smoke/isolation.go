@@ -51,7 +51,7 @@ func (a allowed) checkProvider(address string) error {
 	return fmt.Errorf("the provider %s has no mock, and would act for real. To let it, pass --allow-provider %s", address, path.Base(address))
 }
 
-// checkRequirements refuses what it can before init downloads it.
+// checkRequirements refuses the providers that cannot have a mock, before init downloads them.
 func (a allowed) checkRequirements(module *config.Module) error {
 	var refusals []error
 	for _, name := range slices.Sorted(maps.Keys(module.Sources)) {
@@ -61,7 +61,7 @@ func (a allowed) checkRequirements(module *config.Module) error {
 			refusals = append(refusals, a.checkProvider(module.Sources[name]))
 		}
 	}
-	return errors.Join(append(refusals, a.checkBlocks(module))...)
+	return errors.Join(refusals...)
 }
 
 func (a allowed) checkBlocks(module *config.Module) error {

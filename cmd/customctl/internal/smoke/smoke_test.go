@@ -96,7 +96,7 @@ func TestSeeds(t *testing.T) {
 		`{"custom_item": {"name": "a"}}`:   "arrays of objects by their type",
 		`null`:                             "arrays of objects by their type",
 		`[null]`:                           "entry 1 for custom_item is null",
-		`[{"nmae": "a"}]`:                  `entry 1 for custom_item has "nmae", which is none of name`,
+		`[{"label": "a"}]`:                 `entry 1 for custom_item has "label", which is none of name`,
 		`{"../custom_item": []}`:           "is not a resource type",
 	} {
 		dir := t.TempDir()

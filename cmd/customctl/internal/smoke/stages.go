@@ -68,7 +68,7 @@ func (t *trial) run(ctx context.Context) *result {
 				err = errors.New("it was interrupted")
 			}
 			if done.Status, done.Seconds = passed, time.Since(start).Seconds(); err != nil {
-				done.Status, done.Error = failed, err.Error()
+				done.Status, done.Error = failed, err.Error()+t.advice(s.name, err)
 			}
 		}
 		t.result.Stages = append(t.result.Stages, done)
@@ -78,6 +78,19 @@ func (t *trial) run(ctx context.Context) *result {
 	}
 	t.result.Passed = t.result.failed() == nil
 	return &t.result
+}
+
+// advice adds what the CLI cannot know. It goes by the CLI's words, since a miss costs only the hint.
+func (t *trial) advice(stage string, err error) string {
+	says := func(text string) bool { return strings.Contains(err.Error(), text) }
+	switch {
+	case !errors.As(err, new(*cliFailure)):
+	case stage == "init" && says("provider"):
+		return "\n\nA provider that is neither local/custom nor packed from it has no mock, and also needs --allow-provider."
+	case says("Error: There is no ") || says("non-existent remote object"):
+		return "\n\nThe mock has only what this test has made, and what --seed gives it."
+	}
+	return ""
 }
 
 func (t *trial) mock() string { return filepath.Join(t.scratch, "mock") }
@@ -117,7 +130,7 @@ func (t *trial) initialize(ctx context.Context) (err error) {
 	t.env = t.environment()
 	for _, r := range t.revisions {
 		if err := t.allowed.checkRequirements(r.module); err != nil {
-			return r.withOwnPaths(err)
+			return err
 		}
 		if err := t.runCLI(ctx, r, toInit, "init"); err != nil {
 			return err
