@@ -37,10 +37,11 @@ func (s *Schema) NeedsWrite(prior, planned tftypes.Value) bool {
 }
 
 // needsNoWrite compares a prior value with a wanted one. What forces replacement is ignored here,
-// because no update can change it.
+// because no update can change it. In a set it is not: an element may take the value that another has,
+// which replaces nothing, and must be sent.
 var needsNoWrite = comparison{ignores: func(a *Attribute, prior, wanted tftypes.Value) bool {
-	return leftToProvider(a, wanted) || a.Local && !a.versions || a.ForcesReplacement
-}, mayIgnore: func(a *Attribute) bool { return a.ForcesReplacement }}
+	return leftToProvider(a, wanted) || a.Local && !a.versions || a.ForcesReplacement && !a.inSet
+}, mayIgnore: func(a *Attribute) bool { return a.ForcesReplacement && !a.inSet }}
 
 // leftToProvider reports that the configuration has nothing to compare with the state.
 func leftToProvider(a *Attribute, wanted tftypes.Value) bool {

@@ -70,3 +70,12 @@ func TestASetGivenForAnyTypeIsTheArrayThatAnImportReads(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, plan.Replace)
 }
+
+func TestSetElementThatTakesAnothersForcingValueIsSent(t *testing.T) {
+	s := of(attr("disks set optional", attr("type string optional forces_replacement"), attr("size number optional")))
+	prior := value(s, `disks = [{type = "a", size = 1}, {size = 2}]`)
+	plan, err := s.Plan(prior, value(s, `disks = [{type = "a", size = 1}, {type = "a", size = 2}]`), schema.Memory{})
+	require.NoError(t, err)
+	assert.Empty(t, plan.Replace)
+	assert.True(t, s.NeedsWrite(prior, plan.State))
+}

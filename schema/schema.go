@@ -63,7 +63,7 @@ type node struct {
 	asJSON bool
 
 	// These hold for an attribute when they hold for one that encloses it.
-	readOnly, secret, forcing, rewritten, lenient bool
+	readOnly, secret, forcing, rewritten, lenient, inSet bool
 	// These hold for an attribute when they hold for one inside it.
 	hasComputed, hasDefault, hasForcing, hasSecret, hasToAPI bool
 }
@@ -81,6 +81,7 @@ func compile(declared, parent *Attribute) *Attribute {
 		versions:  declared.versions,
 		asJSON:    declared.asJSON,
 		readOnly:  parent.readOnly || !a.Required && !a.Optional,
+		inSet:     parent.inSet || parent.shape == shapeSet && !parent.forcing,
 		secret:    parent.secret || a.Sensitive || a.WriteOnly,
 		forcing:   parent.forcing || a.ForcesReplacement,
 		rewritten: parent.rewritten || a.Normalized,
