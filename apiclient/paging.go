@@ -40,7 +40,8 @@ type Paging struct {
 	Cursor, CursorFromLast Locator
 	// More finds a boolean that is true while there are further pages.
 	More Locator
-	// InObject says that the array is one member of an object, whose other members are no signs of paging.
+	// InObject says that the array is one member of an object, whose other members may be called
+	// "count" or "next" for reasons of their own. Only a link or a has_more is then a sign of paging.
 	InObject bool
 
 	LimitParam string
@@ -84,6 +85,8 @@ type Pager struct {
 
 	pages, entries, bytes, largest int
 	linked, linksInHeader, shrank  bool
+	// hadMore says that a page has had the field that Paging.More finds.
+	hadMore bool
 	// signs are those of the latest page.
 	signs   pageSigns
 	visited map[string]bool
@@ -221,7 +224,7 @@ func (p Paging) Entries(reply *Response, document any) ([]any, error) {
 func (p *Pager) advance(ctx context.Context, here position, reply *Response, document any, entries []any) (err error) {
 	p.entries += len(entries)
 	p.bytes += len(reply.Body)
-	signs := p.signsIn(reply, document)
+	signs := p.paging.signsIn(reply, document, p.pages)
 	p.shrank, p.signs = p.shrank || signs.counted && signs.total < p.signs.total, signs
 	// An object created meanwhile can push the same entry to the head of a page once, but not twice.
 	if len(entries) > 0 {

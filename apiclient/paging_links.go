@@ -30,9 +30,6 @@ var (
 	linkParameter = regexp.MustCompile(`;\s*([^\s=;,]+)\s*=\s*(` + quotedString + `|[^\s;,]*)`)
 )
 
-// HasNextPage reports whether a Link header points to a further page.
-func (r *Response) HasNextPage() bool { return nextLink(r.Header) != "" }
-
 // nextLink reads RFC 8288's Link header.
 func nextLink(header http.Header) string {
 	for _, link := range linkValue.FindAllStringSubmatch(strings.Join(header.Values("Link"), ","), -1) {

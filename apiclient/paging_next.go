@@ -2,10 +2,7 @@ package apiclient
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -13,8 +10,8 @@ import (
 // following is the next page, or nil after the last. A sign of more pages that cannot be followed
 // is an error: a part of a list that passed for the whole would make objects look absent.
 func (p *Pager) following(ctx context.Context, here position, reply *Response, document any, entries []any) (*position, error) {
-	if given(p.paging.More) && p.paging.More.Text(document) != "true" && p.signs.more == "" {
-		return nil, nil // an API may leave out a field that is false
+	if p.saysNoMore(document) {
+		return nil, nil
 	}
 	link := nextLink(reply.Header)
 	p.linksInHeader = p.linksInHeader || link != ""
@@ -29,6 +26,10 @@ func (p *Pager) following(ctx context.Context, here position, reply *Response, d
 		if next, err := p.byCursor(ctx, here, reply, document, entries); next != nil || err != nil {
 			return next, err
 		}
+		if p.lacksItsCursor(document) && len(entries) > 0 && p.signs.next != "" && p.signs.promise(p.entries) != "" {
+			return nil, fmt.Errorf("the reply has no cursor at %q, and shows at %q that the list has more pages. Check the cursor_field of the kind's list block",
+				p.paging.Cursor, p.signs.next)
+		}
 	case p.paging.byPosition():
 		if next := p.byPosition(len(entries)); next != nil {
 			return next, nil
@@ -40,6 +41,26 @@ func (p *Pager) following(ctx context.Context, here position, reply *Response, d
 		return nil, unfollowed(p.signs.more)
 	}
 	return nil, nil
+}
+
+// saysNoMore reads the declared More. An API may leave out a field that is false. But if the very
+// first page lacks it, its name may be wrong, and a declared way of paging has the last word.
+func (p *Pager) saysNoMore(document any) bool {
+	if !given(p.paging.More) {
+		return false
+	}
+	_, present := p.paging.More.Get(document)
+	p.hadMore = p.hadMore || present
+	return p.signs.more == "" && (p.hadMore || !p.paging.byPosition() && !p.paging.byCursor())
+}
+
+// lacksItsCursor reports that no page has had the declared cursor's field, not even as null.
+func (p *Pager) lacksItsCursor(document any) bool {
+	if p.pages > 1 || !given(p.paging.Cursor) {
+		return false
+	}
+	_, present := p.paging.Cursor.Get(document)
+	return !present
 }
 
 func unfollowed(field string) error {
@@ -97,103 +118,11 @@ func isURL(text string) bool {
 	return strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
 }
 
-// pageSigns is what a reply says of further pages, in the words that APIs commonly use.
-type pageSigns struct {
-	// more, next and count name the field of each sign, and are "" without one.
-	more, next, count string
-	// link is the value at next, if that is a URL. last says that a field like has_more is false.
-	link string
-	last bool
-	// total is the number of all entries, if the API counted them.
-	total   int
-	counted bool
-}
-
-// promise names a field which says that there are more entries than those seen, if there is one.
-func (s pageSigns) promise(seen int) string {
-	switch {
-	case s.more != "":
-		return s.more
-	case s.last:
-		return ""
-	case s.counted && s.total > seen:
-		return s.count
-	case s.counted && s.link == "" && s.count != "count": // "count" may be that of this page alone
-		return ""
-	}
-	return s.next
-}
-
 // countsMoreThanItGives reports whether a count is all that speaks of pages that are not declared.
 func (p *Pager) countsMoreThanItGives(reply *Response, document any, size int) bool {
 	if p.pages > 0 || size == 0 || p.paging.byPosition() || p.paging.byCursor() || given(p.paging.More) || nextLink(reply.Header) != "" {
 		return false
 	}
-	signs := p.signsIn(reply, document)
+	signs := p.paging.signsIn(reply, document, 1)
 	return signs.next == "" && signs.counted && signs.promise(size) == signs.count
-}
-
-// These are in lower case, without the punctuation that APIs put between words.
-var (
-	moreWords  = []string{"more", "hasmore", "hasnext", "hasnextpage", "istruncated", "truncated"}
-	totalWords = []string{"count", "total", "totalcount", "totalelements", "totalitems", "totalresults", "totalsize", "odatacount"}
-	nextWords  = []string{
-		"next", "nexturl", "nextlink", "nextpage", "nextpageurl", "nextpagelink", "odatanextlink",
-		"nextcursor", "nexttoken", "nextpagetoken", "nextmarker", "continuationtoken", "continue",
-	}
-	// pagingWords name the objects in which those may stand, besides the reply and the array's own object.
-	pagingWords = []string{"links", "meta", "metadata", "page", "pageinfo", "pages", "pagination", "paging", "responsemetadata", "resultinfo"}
-	punctuation = strings.NewReplacer("_", "", "-", "", "@", "", ".", "")
-)
-
-func (p *Pager) signsIn(reply *Response, document any) pageSigns {
-	var signs pageSigns
-	if total, err := strconv.Atoi(reply.Header.Get("X-Total-Count")); err == nil {
-		signs.count, signs.total, signs.counted = "X-Total-Count", total, true
-	}
-	if object, ok := document.(map[string]any); ok && !p.paging.InObject {
-		signs.collect(object, p.paging.Items.String()+"/")
-	}
-	if given(p.paging.More) && p.paging.More.Text(document) == "true" {
-		signs.more = p.paging.More.String()
-	} else if given(p.paging.More) && p.paging.More.Text(document) == "false" {
-		signs.more = ""
-	}
-	return signs
-}
-
-func (s *pageSigns) collect(object map[string]any, arrayPath string) {
-	for _, key := range slices.Sorted(maps.Keys(object)) {
-		word, value := punctuation.Replace(strings.ToLower(key)), object[key]
-		inner, isObject := value.(map[string]any)
-		number, _ := value.(json.Number)
-		switch {
-		case slices.Contains(moreWords, word) && value == true:
-			s.more = key
-		case slices.Contains(moreWords, word) && value == false:
-			s.last = true
-		case slices.Contains(nextWords, word):
-			s.noteNext(key, value)
-		case slices.Contains(totalWords, word) && number != "":
-			if total, err := strconv.Atoi(number.String()); err == nil && (!s.counted || total >= s.total) {
-				s.count, s.total, s.counted = key, total, true
-			}
-		case isObject && (slices.Contains(pagingWords, word) || strings.Contains(arrayPath, "/"+key+"/")):
-			s.collect(inner, arrayPath)
-		}
-	}
-}
-
-func (s *pageSigns) noteNext(key string, value any) {
-	if link, ok := value.(map[string]any); ok {
-		s.noteNext(key, link["href"])
-		s.noteNext(key, link["url"])
-	}
-	text, _ := value.(string)
-	if number, ok := value.(json.Number); text != "" || ok && number != "0" && number != "-1" {
-		s.next = key
-	}
-	if isURL(text) || strings.HasPrefix(text, "?") || strings.HasPrefix(text, "/") && strings.Contains(text, "?") {
-		s.link = text
-	}
 }

@@ -80,11 +80,12 @@ func (k *Kind) Plan(prior Object, config tftypes.Value) (Change, error) {
 		return Change{Object: Object{State: config, Private: prior.Private}, Warnings: k.destroyWarnings()}, nil
 	case prior.State.IsNull() && prior.Private.Refusal != "":
 		return Change{}, k.refuse(prior.Private.Refusal)
-	case prior.State.IsNull():
-		prior.Private = Private{}
 	}
 
 	memory := prior.Private.Memory
+	if prior.State.IsNull() { // The private data passes on, because the delete of a replacement gets this plan's.
+		memory = schema.Memory{}
+	}
 	memory.Partial = k.Partial && schema.Get(prior.State, k.Revision).IsNull()
 	plan, err := k.Resource.Plan(prior.State, config, memory)
 	change := Change{Object: Object{plan.State, prior.Private}, Replace: plan.Replace}

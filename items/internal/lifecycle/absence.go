@@ -149,7 +149,7 @@ func (c *Collection) youngUntil(private kind.Private, asked time.Time) time.Time
 	return time.Now().Add(lag - age)
 }
 
-// ageIsUnknown is true of some older state, and in the delete half of a replacement, which
+// ageIsUnknown is true of some older state, and in the delete that replaces a tainted object, which
 // Terraform gives none of the object's private data.
 func ageIsUnknown(private kind.Private) bool { return private.Created == 0 && !private.Imported }
 

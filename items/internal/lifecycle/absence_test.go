@@ -265,3 +265,38 @@ func TestEntriesOfOneParentShareAListing(t *testing.T) {
 		assert.Len(t, r.Sent(""), 2)
 	})
 }
+
+func TestWholeListHidesNoObjectThatAConditionCallsGone(t *testing.T) {
+	edits := []string{"field = \"deleted\"\n  value = true", "when = reply.deleted", `items = "results"`, "items = \"results\"\nwhole = true"}
+	sim.Test(t, sim.Shape{Style: sim.ByID, Paging: sim.OnePage, SoftDelete: true}, edits, func(t *testing.T, r *sim.Rig) {
+		r.Serial = true
+		r.Succeeds(sim.Many(30))
+		time.Sleep(time.Hour)
+		r.Model.Remove(r.Model.Named("n25"))
+		assert.Equal(t, map[string]string{"r025": "create"}, r.Plans(sim.Many(30)))
+		assert.Less(t, len(r.Sent("")), 15)
+		all, err := r.Run().ListAll(t.Context(), sim.Value(r.Kind.Listing, sim.JSON{}))
+		require.NoError(t, err)
+		assert.Len(t, schema.Elements(schema.Get(all, "items")), 29)
+	})
+}
+
+func TestDecomposedNameInABodyKeepsItsSpelling(t *testing.T) {
+	const composed, decomposed = "caf\u00e9", "cafe\u0301"
+	for _, shape := range []sim.Shape{{Style: sim.Members, Paging: sim.OnePage, FromList: true}, {Style: sim.Calls}} {
+		sim.Test(t, shape, nil, func(t *testing.T, r *sim.Rig) {
+			r.Model.Add(decomposed, "1")
+			require.NoError(t, r.Import(t.Context(), "a", composed))
+			r.Succeeds(nothing)
+			assert.Empty(t, r.Model.Things(), shape.Style)
+		})
+	}
+}
+
+func TestIdentityThatToAPIRewritesIsFoundAgain(t *testing.T) {
+	edits := []string{"attribute \"name\" {", "attribute \"name\" {\nto_api = \"${trimsuffix(value, \".\")}.\"", "body = { name = self.name }", `body = { name = "${self.name}." }`}
+	sim.Test(t, sim.Shape{Style: sim.Calls}, edits, func(t *testing.T, r *sim.Rig) {
+		r.Succeeds(web)
+		assert.Empty(t, r.Plans(web))
+	})
+}

@@ -48,7 +48,7 @@ func (c *Collection) refreshFromPages(ctx context.Context, prior kind.Object) (_
 	if !listed && err == nil && k.ReadFromList {
 		gone, err := c.isUnlisted(ctx, prior)
 		return c.gone().Object, gone, err
-	} else if !listed {
+	} else if !listed || entry.MayBeGone {
 		return prior, false, err
 	}
 	found, err := c.decode(entry)

@@ -96,14 +96,15 @@ func (n *creation) finish(ctx context.Context, address kind.Address, receipt sto
 		stored, err = n.c.withShownOnce(stored, receipt.Fields)
 	}
 	if err == nil && k.NeedsUpdateAfterCreate(planned, n.config) {
-		stored, err = n.updateAfterCreate(ctx, planned, stored)
+		planned, stored, err = n.updateAfterCreate(ctx, planned, stored)
 	}
 	if err != nil {
-		return n.incomplete(address, err)
+		return n.incomplete(k.AddressOf(planned), err)
 	}
 	n.register(planned)
 	result := n.c.settle(planned, stored, schema.Memory{})
 	result.Private.Created, result.Private.Unconfirmed = time.Now().Unix(), n.private.Unconfirmed
+	result.Warnings = append(n.warnings, result.Warnings...)
 	if unread != nil && n.private.Unconfirmed != "" {
 		result.Warnings = append(result.Warnings, n.c.savedUnread(unread))
 	}
@@ -113,7 +114,14 @@ func (n *creation) finish(ctx context.Context, address kind.Address, receipt sto
 // confirm returns the new object as the API holds it. If reads fail and the reply has enough, that
 // stands in, and unread is their error.
 func (n *creation) confirm(ctx context.Context, planned tftypes.Value, receipt store.Receipt) (stored *store.Remote, unread, err error) {
-	if receipt.Waiting == store.WatchObject {
+	switch {
+	case n.overwritten != nil && receipt.Waiting != store.Done: // reads show the old values until the work begins
+		before := n.c.kind.Resource.Refresh(planned, n.overwritten.Value, schema.Memory{})
+		u := &update{c: n.c, prior: kind.Object{State: n.c.kind.Resource.NullUnknowns(before)}, planned: planned}
+		stored, err = u.watch(ctx, "create", receipt.Waiting)
+		n.warnings = u.warnings
+		return stored, nil, err
+	case receipt.Waiting == store.WatchObject:
 		stored, err = n.watch(ctx, planned)
 		return stored, nil, err
 	}
@@ -186,21 +194,26 @@ func (n *creation) watch(ctx context.Context, planned tftypes.Value) (found *sto
 	return found, err
 }
 
-// updateAfterCreate sends the values that only an update takes.
-func (n *creation) updateAfterCreate(ctx context.Context, planned tftypes.Value, made *store.Remote) (*store.Remote, error) {
+// updateAfterCreate sends the values that only an update takes. Even if it fails, it returns the plan
+// with the id that the object has afterwards.
+func (n *creation) updateAfterCreate(ctx context.Context, planned tftypes.Value, made *store.Remote) (tftypes.Value, *store.Remote, error) {
 	k := n.c.kind
 	prior := n.c.settle(k.AsCreated(planned), made, schema.Memory{}).Object
 	prior.Private.Created = time.Now().Unix()
 	plan, err := k.Resource.Plan(prior.State, n.config, prior.Private.Memory)
 	if err != nil {
-		return nil, err
+		return planned, nil, err
 	}
 	u := &update{c: n.c, prior: prior, planned: plan.State, config: n.config, allSecrets: true}
 	stored, err := u.run(ctx)
+	planned = schema.With(planned, kind.AttrID, schema.Get(u.prior.State, kind.AttrID))
 	if err != nil {
-		return nil, fmt.Errorf("the update that follows its create has failed: %w", err)
+		n.private.Task, n.private.Unconfirmed = u.prior.Private.Task, cmp.Or(u.prior.Private.Unconfirmed, n.private.Unconfirmed)
+		return planned, nil, fmt.Errorf("the update that follows its create has failed: %w", err)
 	}
-	return n.c.withShownOnce(stored, made.Fields)
+	n.warnings = append(n.warnings, u.warnings...)
+	stored, err = n.c.withShownOnce(stored, made.Fields)
+	return planned, stored, err
 }
 
 // register tells the rest of the run of the new object.

@@ -25,8 +25,11 @@ type creation struct {
 	// looked says that the name was free when it was looked up. fresh adds that this was just before
 	// the first request, so an object that has the name afterwards can be ours.
 	looked, fresh bool
+	// overwritten is the object that was there before, if the create is an update of it.
+	overwritten *store.Remote
 	// private gathers what must be remembered if the create does not end well.
-	private kind.Private
+	private  kind.Private
+	warnings []*schema.Problem
 }
 
 // errAbsent is no failure: the object that a step was about does not exist, and the create goes on.
@@ -44,7 +47,9 @@ func (c *Collection) Create(ctx context.Context, planned, config tftypes.Value) 
 	}
 	defer c.lockWrites(n.planned)()
 	defer c.lockName(n.planned)()
-	if n.looked {
+	if k.AlwaysExists {
+		return n.overwrite(ctx)
+	} else if n.looked {
 		return n.send(ctx)
 	}
 
@@ -109,6 +114,23 @@ func (n *creation) send(ctx context.Context) (kind.Result, error) {
 		}
 		if attempt >= n.c.traits.CreateRetries || failure.Outcome == store.NotDone {
 			return n.nothing(failure)
+		}
+	}
+}
+
+// overwrite is the create of an object that always exists. An unknown outcome is a plain failure,
+// since a second create makes no second object.
+func (n *creation) overwrite(ctx context.Context) (kind.Result, error) {
+	for attempt := 0; ; attempt++ {
+		var err error
+		if n.overwritten, err = n.c.locateAt(ctx, n.c.kind.AddressOf(n.planned), doubts{}); err != nil {
+			return n.nothing(err)
+		}
+		receipt, err := n.c.store.Create(ctx, store.Write{Planned: n.planned, Config: n.config, Current: n.overwritten})
+		if err == nil {
+			return n.accepted(ctx, receipt)
+		} else if !store.AsWriteError(err).Stale || attempt == maxRevisionRetries {
+			return n.nothing(err)
 		}
 	}
 }

@@ -209,3 +209,31 @@ func TestWritesWithOneLockRunOneAtATime(t *testing.T) {
 		assert.Greater(t, started[2].Sub(started[0]), r.Model.TaskTime, "the same text, until the work is done")
 	})
 }
+
+func TestConditionOfAPutGivesWayOnlyIfNoObjectIsThere(t *testing.T) {
+	byName := sim.Shape{Style: sim.ByName}
+	for _, refusal := range []*sim.Reply{sim.Answer(501, ""), sim.Answer(400, "If-None-Match is not supported")} {
+		sim.Test(t, byName, nil, func(t *testing.T, r *sim.Rig) {
+			r.Reply("PUT", 1, refusal)
+			r.Succeeds(web)
+			assert.Empty(t, r.Sent("PUT")[1].Header.Get("If-None-Match"))
+		})
+	}
+	sim.Test(t, byName, []string{`method = "PUT"`, "method = \"PUT\"\nheaders = { If-None-Match = null }"}, func(t *testing.T, r *sim.Rig) {
+		r.Succeeds(web)
+		assert.NotContains(t, r.Sent("PUT")[0].Header, "If-None-Match")
+	})
+	sim.Test(t, sim.Shape{Style: sim.ByName, SoftDelete: true}, nil, func(t *testing.T, r *sim.Rig) {
+		r.Reply("PUT", 1, sim.Answer(412, ""))
+		_ = r.Fails(web, "412") // a 404 afterwards may only lag
+
+		r.Model.Remove(r.Model.Add("web", "old"))
+		r.Reply("PUT", 1, sim.Answer(412, ""))
+		r.Succeeds(web)
+		r.Succeeds(nothing)
+
+		r.On("PUT", 1, func(*sim.Exchange) *sim.Reply { r.Model.Add("web", "theirs"); return nil })
+		_ = r.Fails(web, "already exists")
+		assert.Empty(t, r.Model.Trespasses)
+	})
+}

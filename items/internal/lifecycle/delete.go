@@ -12,8 +12,8 @@ import (
 	"terraform-provider-custom/schema"
 )
 
-// Delete removes an object. It must work from the state alone: the delete half of a replacement gets
-// the private data of the create's plan, not the object's own.
+// Delete removes an object. It must work from the state alone: the delete that replaces a tainted
+// object gets the private data of a plain create's plan, not the object's own.
 func (c *Collection) Delete(ctx context.Context, prior kind.Object) (kind.Result, error) {
 	k, kept := c.kind, kind.Result{Object: prior}
 	defer c.lockWrites(prior.State)()

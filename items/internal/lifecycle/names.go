@@ -25,7 +25,7 @@ func (c *Collection) find(ctx context.Context, held tftypes.Value, named nameSou
 	scope, name := k.AddressOf(held), k.NameIn(held)
 	byName := k.List != nil && name != ""
 	switch {
-	case k.Read.Skip || k.AlwaysExists && d.beforeCreate:
+	case k.Read.Skip:
 		return nil, store.ErrNoList
 	case !k.APIChoosesID() && k.Identifies(scope):
 		found, err := c.locateAt(ctx, scope, d)

@@ -56,6 +56,8 @@ type update struct {
 	revision string
 	// uncertain says that an attempt may have been carried out.
 	uncertain bool
+	// otherID is one that the API answered with, although the kind expects no new ids.
+	otherID string
 	// remember says that prior has gained something that must be saved even if the update fails.
 	remember bool
 	warnings []*schema.Problem
@@ -84,7 +86,7 @@ func (u *update) run(ctx context.Context) (*store.Remote, error) {
 		case err != nil:
 			return nil, err
 		case landed && u.c.traits.Waiting == store.WatchObject:
-			return u.watch(ctx, store.WatchObject)
+			return u.watch(ctx, "update", store.WatchObject)
 		case landed:
 			return u.current, nil
 		case attempt == maxRevisionRetries:

@@ -15,48 +15,61 @@ import (
 // finish goes on from an update that the API has accepted: it follows a new id, waits, and reads the
 // object if the reply is less than all of it.
 func (u *update) finish(ctx context.Context, receipt store.Receipt) (stored *store.Remote, err error) {
-	switch {
-	case receipt.Lacks != nil:
+	if receipt.Lacks != nil {
 		return nil, receipt.Lacks
-	case receipt.Address != nil && u.c.kind.UpdateIDField == nil:
-		return u.unexpectedID(ctx, receipt.Address)
-	case receipt.Address != nil:
-		err = u.moveTo(receipt.Address)
 	}
+	err = u.noteID(receipt.Address[kind.AttrID])
 	if err == nil && receipt.Task != "" {
 		err = u.followTask(ctx, kind.Task{ID: receipt.Task, Operation: "update"})
 	}
 	if stored = receipt.Object; err == nil && stored == nil {
-		stored, err = u.watch(ctx, receipt.Waiting)
+		stored, err = u.watch(ctx, "update", receipt.Waiting)
 	}
-	if err != nil {
+	// If the old id shows the new values, the other id was that of something else, such as a job.
+	if u.otherID != "" && (errors.Is(err, errVanished) || err == nil && u.showsOldValues(stored)) {
+		return nil, u.unexpectedID(stored == nil)
+	} else if u.otherID != "" && err != nil {
+		return nil, fmt.Errorf("its reply has another id, %q, which may be the object's from now on: %w", u.otherID, err)
+	} else if err != nil {
 		return nil, err
 	}
 	return u.c.withShownOnce(stored, receipt.Fields)
 }
 
 func (u *update) followTask(ctx context.Context, task kind.Task) error {
-	address := u.c.kind.AddressOf(u.prior.State)
-	progress, err := u.c.followTask(ctx, u.planned, address, task)
+	progress, err := u.c.followTask(ctx, u.planned, u.c.kind.AddressOf(u.prior.State), task)
 	if err != nil && !errors.As(err, new(*store.Failure)) {
 		u.prior.Private.Task, u.remember = &task, true
 	}
-	if err == nil && u.c.kind.UpdateIDField != nil && progress.ObjectID != "" {
-		address[kind.AttrID] = progress.ObjectID
-		return u.moveTo(address)
+	if err != nil {
+		return err
 	}
-	return err
+	return u.noteID(progress.ObjectID)
+}
+
+// noteID takes the id that a reply or a task gives, if any. The object moves there at once only if the
+// kind expects new ids.
+func (u *update) noteID(id string) error {
+	k := u.c.kind
+	switch {
+	case id == "" || !k.APIChoosesID() || id == k.AddressOf(u.prior.State)[kind.AttrID]:
+	case k.UpdateIDField != nil:
+		return u.moveTo(kind.Address{kind.AttrID: id})
+	default:
+		u.otherID = id
+	}
+	return nil
 }
 
 // watch reads the object until it is ready. An API that works after its reply may at first show the
 // old values, and call them ready. Those count only once the patience is spent.
-func (u *update) watch(ctx context.Context, waiting store.Waiting) (found *store.Remote, _ error) {
+func (u *update) watch(ctx context.Context, operation string, waiting store.Waiting) (found *store.Remote, _ error) {
 	patience := u.c.lag(firstSight)
 	if waiting == store.Done || waiting == store.FollowTask {
 		patience = u.c.kind.Lag
 	}
 	until, begun := time.Now().Add(patience), false
-	err := u.c.poll(ctx, "update", u.planned, func(ctx context.Context) (_ store.Progress, err error) {
+	err := u.c.poll(ctx, operation, u.planned, func(ctx context.Context) (_ store.Progress, err error) {
 		if found, err = u.c.locateWritten(ctx, u.prior.State); err != nil {
 			return store.Progress{}, err
 		}
@@ -67,7 +80,7 @@ func (u *update) watch(ctx context.Context, waiting store.Waiting) (found *store
 		return found.Progress, nil
 	})
 	if err == nil && !begun && waiting == store.Accepted {
-		u.warnings = append(u.warnings, u.c.stillAtWork("update", "it still had its old values"))
+		u.warnings = append(u.warnings, u.c.stillAtWork(operation, "it still had its old values"))
 	}
 	return found, err
 }
@@ -82,32 +95,27 @@ func (u *update) moveTo(address kind.Address) (err error) {
 	k := u.c.kind
 	if u.prior.State, err = k.WithAddress(k.Resource, u.prior.State, address); err == nil {
 		u.prior.Private.Created, u.remember = time.Now().Unix(), true
-		u.c.recordWrite(address, created)
+		u.c.recordWrite(k.AddressOf(u.prior.State), created)
 	}
 	return err
 }
 
 // unexpectedID handles a reply with another id than the plan has. Terraform accepts that only beside
 // an error.
-func (u *update) unexpectedID(ctx context.Context, address kind.Address) (*store.Remote, error) {
+func (u *update) unexpectedID(oldIsGone bool) error {
 	k := u.c.kind
 	problem := &schema.Problem{
 		Summary: fmt.Sprintf("The update's reply is about another %s", k.Name),
 		Detail: fmt.Sprintf("It has the id %q, which may be another object that the update has made. The state keeps the old id. "+
-			"Check both by hand.", k.ID(address)),
+			"Check both by hand.", u.otherID),
 	}
-	old, err := u.c.locate(ctx, u.prior.State, doubts{})
-	if old != nil && !u.showsOldValues(old) {
-		return old, nil // the other id was that of something else
-	}
-	if old == nil && err == nil {
+	if oldIsGone {
 		problem.Summary = fmt.Sprintf("The update gave the %s a new id", k.Name)
-		problem.Detail = fmt.Sprintf("The state now has the id %q, so nothing is lost. Apply again to finish.", k.ID(address))
-		err = u.moveTo(address)
+		problem.Detail = fmt.Sprintf("The state now has the id %q, so nothing is lost. Apply again to finish.", u.otherID)
+		problem.Cause = u.moveTo(kind.Address{kind.AttrID: u.otherID})
 	}
-	problem.Cause = err
 	problem.Detail += fmt.Sprintf("\n\nIf every update gives a new id, say so in the kind: update { id_field = %q }.", k.CreateIDField)
-	return nil, problem
+	return problem
 }
 
 // findMoved looks for the object by its name, after an update that may have given it a new id got no

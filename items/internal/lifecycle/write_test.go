@@ -193,3 +193,92 @@ func TestEntriesThatAreWrittenBackAtOnceAllSurvive(t *testing.T) {
 		assert.Empty(t, r.Model.Trespasses)
 	})
 }
+
+func TestNewIDIsFollowedHoweverTheAPIGivesIt(t *testing.T) {
+	undeclared := []string{"update {\n  id_field = \"id\"", "update {"}
+	sim.Test(t, sim.Shape{Style: sim.Rotating}, undeclared, func(t *testing.T, r *sim.Rig) {
+		r.Succeeds(web)
+		r.Lose("PUT", sim.Answer(201, "", "Location", "/v1/things/2"))
+		_ = r.Fails(webAfter, `the id "2"`)
+		holdsOne(t, r)
+	})
+	sim.Test(t, sim.Shape{Style: sim.Rotating, Waiting: sim.InObject}, undeclared, func(t *testing.T, r *sim.Rig) {
+		r.Succeeds(web)
+		r.Lose("PUT", sim.Answer(202, `{"id": 2}`))
+		_ = r.Fails(webAfter, `the id "2"`)
+		holdsOne(t, r)
+	})
+	sim.Test(t, sim.Shape{Style: sim.ByID, Waiting: sim.InObject}, nil, func(t *testing.T, r *sim.Rig) {
+		r.Succeeds(web)
+		r.Lose("PUT", sim.Answer(202, `{"id": "job-9"}`))
+		assert.Empty(t, r.Succeeds(webAfter), "the id of something else")
+		holdsOne(t, r)
+	})
+}
+
+func TestUpdateThatFollowsACreateMayGiveANewID(t *testing.T) {
+	edit := []string{"attribute \"value\" {", "attribute \"value\" {\nsent_on = [\"update\"]"}
+	sim.Test(t, sim.Shape{Style: sim.Rotating}, edit, func(t *testing.T, r *sim.Rig) {
+		r.Succeeds(web)
+		holdsOne(t, r)
+	})
+}
+
+func TestReplacementPassesThePrivateDataToItsDelete(t *testing.T) {
+	sim.Test(t, tasked, nil, func(t *testing.T, r *sim.Rig) {
+		r.Succeeds(web)
+		prior, config := r.State["a"].Object, sim.Value(r.Kind.Resource, web["a"])
+		asCreate := prior
+		asCreate.State = r.Kind.Resource.Null()
+		change, err := r.Kind.Plan(asCreate, config)
+		require.NoError(t, err)
+
+		// Its parent's replacement has taken it along. Without its age, it might be a create under way.
+		r.Model.Remove(r.Model.Named("web"))
+		prior.Private = change.Private
+		_, err = r.Run().Delete(t.Context(), prior)
+		assert.NoError(t, err)
+	})
+}
+
+func TestBusyParentIsReadAgainBeforeItIsWrittenBack(t *testing.T) {
+	sim.Test(t, sim.Shape{Style: sim.WriteBack, Paging: sim.OnePage}, nil, func(t *testing.T, r *sim.Rig) {
+		r.On("PUT", 1, func(*sim.Exchange) *sim.Reply { r.Model.Add("theirs", "x"); return sim.Answer(423, "") })
+		r.Succeeds(web)
+		assert.Len(t, r.Model.Things(), 2)
+		assert.Empty(t, r.Model.Trespasses)
+	})
+}
+
+func TestWriteBackGivesItsQueryTheEntry(t *testing.T) {
+	sim.Test(t, sim.Shape{Style: sim.WriteBack, Paging: sim.OnePage}, []string{"retry {", "create { query = { why = self.value } }\nretry {"}, func(t *testing.T, r *sim.Rig) {
+		r.Succeeds(web)
+		assert.Equal(t, "PUT /parent?why=1", r.Sent("PUT")[0].Line)
+	})
+}
+
+func TestWriteBackRefusesAListOfSeveralPages(t *testing.T) {
+	sim.Test(t, sim.Shape{Style: sim.WriteBack, Paging: sim.ByNext}, nil, func(t *testing.T, r *sim.Rig) {
+		for _, name := range []string{"p", "q", "r"} {
+			r.Model.Add(name, "x")
+		}
+		_ = r.Fails(web, "would erase")
+		assert.Len(t, r.Model.Things(), 3)
+	})
+}
+
+func TestBareNamesStayBareWhenTheLastOneIsReplaced(t *testing.T) {
+	edits := []string{"attribute \"value\" {\n  type = string\n  required = true\n}", ""}
+	sim.Test(t, sim.Shape{Style: sim.WriteBack, Paging: sim.OnePage}, edits, func(t *testing.T, r *sim.Rig) {
+		parent := `{"results":["old"]}`
+		r.On("", sim.Always, func(e *sim.Exchange) *sim.Reply {
+			if e.Is("PUT") {
+				parent = e.Body
+			}
+			return sim.Answer(200, parent)
+		})
+		require.NoError(t, r.Import(t.Context(), "a", "old"))
+		r.Succeeds(sim.Config{"a": {"name": "new"}})
+		assert.JSONEq(t, `{"results":["new"]}`, parent)
+	})
+}

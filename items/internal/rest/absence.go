@@ -3,6 +3,7 @@ package rest
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -74,11 +75,30 @@ func (a *api) missingIn(ctx context.Context, reply *apiclient.Response, document
 	case a.isSoftDeleted(reply.Status, a.unwrap(a.kind.Read, document)), a.isSoftDeleted(reply.Status, document):
 		return &store.Missing{Tombstone: true}
 	case speaksOfTheObject(reply) && Holds(ctx, gone.When, reply):
-		return &store.Missing{Tombstone: a.kind.APIChoosesID() && a.kind.IDField.Text(a.unwrap(a.kind.Read, document)) != ""}
+		return &store.Missing{Tombstone: a.namesAnObject(a.unwrap(a.kind.Read, document))}
 	case gone.Field == nil && reply.Status != http.StatusOK && slices.Contains(gone.Statuses, reply.Status):
 		return &store.Missing{}
 	}
 	return nil
+}
+
+// namesAnObject tells a deleted object from an error in its place, by the last part of its identity.
+func (a *api) namesAnObject(fields map[string]any) bool {
+	identity := a.kind.Identity
+	return len(identity) > 0 && a.kind.AddressIn(fields, nil)[identity[len(identity)-1]] != ""
+}
+
+// wouldBeGone asks the kind's condition of a list's entry, as if a read had given it. The condition is
+// written for whole replies, and may hold for reasons that an entry lacks. So only a read can decide.
+func (a *api) wouldBeGone(fields map[string]any) bool {
+	k := a.kind
+	if k.Gone == nil || k.Gone.When == nil || !k.List.Whole || k.ReadFromList {
+		return false
+	}
+	reply := wrap(k.ReplyEnvelope(k.Read), fields)
+	text, _ := json.Marshal(reply) // it was JSON a moment ago
+	holds, _, err := k.Gone.When.Evaluate(map[string]any{"status": json.Number("200"), "reply": reply, "text": string(text)}, nil)
+	return err == nil && holds == true
 }
 
 // isSoftDeleted reports whether an object, in a reply of that good status, is marked as deleted.

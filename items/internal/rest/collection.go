@@ -70,7 +70,7 @@ func (c *collection) Delete(ctx context.Context, w store.Write) (store.Receipt, 
 	if err != nil {
 		return store.Receipt{}, err
 	}
-	reply, err := c.sendGuarded(ctx, request, c.entityTag(w))
+	reply, err := sendGuarded(ctx, c.send, request, c.entityTag(w))
 	if err == nil && reply.IsHTML() && c.waiting != store.WatchObject {
 		err = reply.Reject(ctx, errWebPage)
 	}
@@ -121,16 +121,16 @@ func (a *api) entityTag(w store.Write) string {
 
 // sendGuarded sends a write with If-Match. That compares strongly, so a weak tag would never match
 // (RFC 9110, section 13.1.1). It is sent only to an API that insists on one.
-func (a *api) sendGuarded(ctx context.Context, request apiclient.Request, tag string) (*apiclient.Response, error) {
+func sendGuarded(ctx context.Context, send func(context.Context, apiclient.Request) (*apiclient.Response, error), request apiclient.Request, tag string) (*apiclient.Response, error) {
 	if strings.HasPrefix(tag, "W/") {
-		if reply, err := a.send(ctx, request); apiclient.StatusOf(err) != http.StatusPreconditionRequired {
+		if reply, err := send(ctx, request); apiclient.StatusOf(err) != http.StatusPreconditionRequired {
 			return reply, err
 		}
 	}
 	if tag != "" {
 		request.Header.Set("If-Match", tag)
 	}
-	return a.send(ctx, request)
+	return send(ctx, request)
 }
 
 // writeError says what a failed write means.

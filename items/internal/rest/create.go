@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"path"
 	"slices"
+	"strings"
 
 	"terraform-provider-custom/apiclient"
 	"terraform-provider-custom/items/internal/kind"
@@ -20,16 +21,20 @@ func (c *collection) Create(ctx context.Context, w store.Write) (store.Receipt, 
 	if err != nil {
 		return store.Receipt{}, err
 	}
-	request, err := c.request(ctx, call{name: "create", Operation: k.Create, address: address, self: w.Planned, config: w.Config, object: object})
+	header := http.Header{"Idempotency-Key": {w.Key}}
+	if c.putMayOverwrite() {
+		header.Set(ifNoneMatch, "*")
+	}
+	request, err := c.request(ctx, call{name: "create", Operation: k.Create, header: header, address: address, self: w.Planned, config: w.Config, object: object})
 	if err != nil {
 		return store.Receipt{}, err
 	}
-	request.Header.Set("Idempotency-Key", w.Key)
-	if c.putMayOverwrite() && request.Header.Get("If-None-Match") == "" {
-		request.Header.Set("If-None-Match", "*")
-	}
 
 	reply, err := c.send(ctx, request)
+	if request.Header.Get(ifNoneMatch) == "*" && c.refusesOnlyTheCondition(ctx, w, err) {
+		request.Header.Del(ifNoneMatch)
+		reply, err = c.send(ctx, request)
+	}
 	if redirect, ok := errors.AsType[*apiclient.RedirectError](err); ok && redirect.Status == http.StatusSeeOther {
 		if receipt, ok := c.seeOther(ctx, redirect, address); ok {
 			return receipt, nil
@@ -52,14 +57,34 @@ func (a *api) encode(ctx context.Context, w schema.Write) (map[string]any, error
 	return object, err
 }
 
+const ifNoneMatch = "If-None-Match"
+
 // putMayOverwrite reports whether a create would replace an object that somebody has made since we
-// looked. If-None-Match prevents that, but not where a deleted object still answers at its address.
+// looked, unless If-None-Match prevents that. An entry of a list that is marked as deleted would
+// fail that condition for ever, with no read to show why.
 func (a *api) putMayOverwrite() bool {
 	k := a.kind
-	keepsDeleted := k.Gone != nil && (k.Gone.Field != nil || k.Gone.When != nil) || slices.Equal(a.kind.ReplyEnvelope(k.Read), schema.Field{"0"})
+	keepsDeleted := k.ReadFromList && k.Gone != nil && k.Gone.Field != nil
 	inPath := k.Create.Path.Placeholders()
 	namesObject := !slices.ContainsFunc(k.Identity, func(name string) bool { return !slices.Contains(inPath, name) })
 	return k.Create.Method == http.MethodPut && namesObject && !k.APIChoosesID() && !keepsDeleted && !k.Read.Skip
+}
+
+// refusesOnlyTheCondition reports whether If-None-Match has failed although no object is in the way:
+// the API does not support the header, or a deleted object still answers at its address.
+func (c *collection) refusesOnlyTheCondition(ctx context.Context, w store.Write, failure error) bool {
+	switch refusal := refusalOf(failure); {
+	case refusal == nil:
+		return false
+	case refusal.Status == http.StatusBadRequest:
+		text := strings.ToLower(string(refusal.Body))
+		return strings.Contains(text, "if-none-match") && (strings.Contains(text, "support") || strings.Contains(text, "implement"))
+	case refusal.Status != http.StatusPreconditionFailed || c.kind.ReadFromList:
+		return refusal.Status == http.StatusNotImplemented
+	}
+	_, err := c.Read(ctx, w.Planned)
+	missing, ok := errors.AsType[*store.Missing](err)
+	return ok && (missing.Tombstone || missing.Cause == nil) // a 404 may only lag behind somebody's create
 }
 
 // createError also knows when finding nothing afterwards would prove nothing: work that finishes

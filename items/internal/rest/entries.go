@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"reflect"
 	"slices"
+	"sync/atomic"
 
 	"terraform-provider-custom/apiclient"
 	"terraform-provider-custom/items/internal/kind"
@@ -17,7 +18,12 @@ import (
 // entries is the Store for objects in an array inside their parent, which have no route of their own.
 // A write reads the parent, changes one entry and sends the parent back. The lifecycle lets one
 // writer at a time do that, and waits until a read shows the result before it lets the next.
-type entries struct{ *collection }
+type entries struct {
+	*collection
+	// hasBareNames says that this run has seen names in such an array, and not objects. An array that
+	// has become empty no longer tells.
+	hasBareNames atomic.Bool
+}
 
 // maxParentRaces bounds the race with somebody who keeps changing the parent.
 const maxParentRaces = 5
@@ -28,12 +34,13 @@ func (e *entries) Traits() store.Traits {
 
 func (e *entries) Create(ctx context.Context, w store.Write) (store.Receipt, error) {
 	k, address := e.kind, e.kind.AddressOf(w.Planned)
-	receipt, err := e.writeBack(ctx, "create", address, func(array []any, at int) ([]any, error) {
+	create := call{name: "create", Operation: k.Create, address: address, self: w.Planned, config: w.Config}
+	receipt, err := e.writeBack(ctx, create, func(array []any, at int) ([]any, error) {
 		if at >= 0 {
 			return nil, &store.WriteError{Err: errors.New("the parent has such an entry already"), MaybeTaken: true}
 		}
 		values := schema.Write{Planned: w.Planned, Config: w.Config, InPath: k.ListScope()}
-		entry, err := e.newEntry(ctx, call{name: "create", Operation: k.Create, address: address, self: w.Planned, config: w.Config}, values, array)
+		entry, err := e.newEntry(ctx, create, values)
 		return append(array, entry), err
 	})
 	if receipt.Address = address; err == nil && !k.Identifies(address) {
@@ -43,8 +50,9 @@ func (e *entries) Create(ctx context.Context, w store.Write) (store.Receipt, err
 }
 
 func (e *entries) Update(ctx context.Context, w store.Write) (store.Receipt, error) {
-	k, address := e.kind, e.kind.AddressOf(w.Prior)
-	return e.writeBack(ctx, "update", address, func(array []any, at int) (_ []any, err error) {
+	k := e.kind
+	update := call{name: "update", Operation: k.Update, address: k.AddressOf(w.Prior), self: w.Planned, config: w.Config, prior: w.Prior}
+	return e.writeBack(ctx, update, func(array []any, at int) (_ []any, err error) {
 		if at < 0 {
 			return nil, &store.WriteError{Err: &store.Missing{}}
 		}
@@ -59,13 +67,14 @@ func (e *entries) Update(ctx context.Context, w store.Write) (store.Receipt, err
 			values.Current = map[string]any{}
 			k.IDField.Set(values.Current, id)
 		}
-		array[at], err = e.newEntry(ctx, call{name: "update", Operation: k.Update, address: address, self: w.Planned, config: w.Config, prior: w.Prior}, values, array)
+		array[at], err = e.newEntry(ctx, update, values)
 		return array, err
 	})
 }
 
 func (e *entries) Delete(ctx context.Context, w store.Write) (store.Receipt, error) {
-	return e.writeBack(ctx, "delete", e.kind.AddressOf(w.Prior), func(array []any, at int) ([]any, error) {
+	remove := call{name: "delete", Operation: e.kind.Delete, address: e.kind.AddressOf(w.Prior), self: w.Prior}
+	return e.writeBack(ctx, remove, func(array []any, at int) ([]any, error) {
 		if at < 0 {
 			return nil, &store.WriteError{Err: &store.Missing{}}
 		}
@@ -74,14 +83,14 @@ func (e *entries) Delete(ctx context.Context, w store.Write) (store.Receipt, err
 }
 
 // newEntry is the operation's body if it has one, and else the object. Among bare names it is a bare name.
-func (e *entries) newEntry(ctx context.Context, c call, values schema.Write, siblings []any) (any, error) {
+func (e *entries) newEntry(ctx context.Context, c call, values schema.Write) (any, error) {
 	object, err := e.encode(ctx, values)
 	switch c.object = object; {
 	case err != nil:
 		return nil, err
 	case c.Body != nil:
 		return e.evaluate(ctx, c.Body, c)
-	case len(siblings) > 0 && scalarText(siblings[0]) != "" && len(object) == 1:
+	case e.hasBareNames.Load() && len(object) == 1:
 		return slices.Collect(maps.Values(object))[0], nil
 	}
 	return wrap(e.kind.List.Envelope, object), nil
@@ -90,14 +99,22 @@ func (e *entries) newEntry(ctx context.Context, c call, values schema.Write, sib
 // arrayEdit changes a copy of the parent's array, in which the entry is at that index, or -1.
 type arrayEdit func(array []any, at int) ([]any, error)
 
-// writeBack starts again if somebody else changes the parent between the read and the write.
-func (e *entries) writeBack(ctx context.Context, name string, address kind.Address, edit arrayEdit) (store.Receipt, error) {
+// writeBack starts again with the read if somebody else changes the parent before the write, and also
+// if the API is busy, which is often with just such a change.
+func (e *entries) writeBack(ctx context.Context, c call, edit arrayEdit) (store.Receipt, error) {
 	for races := 0; ; races++ {
-		request, tag, err := e.editParent(ctx, name, address, edit)
-		if err != nil {
-			return store.Receipt{}, err
+		var request apiclient.Request
+		var unsent error
+		reply, err := e.retryWhileBusy(ctx, func() (*apiclient.Response, error) {
+			var tag string
+			if request, tag, unsent = e.editParent(ctx, c, edit); unsent != nil {
+				return nil, nil
+			}
+			return sendGuarded(ctx, e.client.Do, request, tag)
+		})
+		if unsent != nil {
+			return store.Receipt{}, unsent
 		}
-		reply, err := e.sendGuarded(ctx, request, tag)
 		if err == nil && reply.IsHTML() {
 			err = reply.Reject(ctx, errWebPage)
 		}
@@ -106,7 +123,7 @@ func (e *entries) writeBack(ctx context.Context, name string, address kind.Addre
 			receipt.Waiting = max(receipt.Waiting, store.Unverified)
 			return receipt, nil
 		}
-		if failure := e.writeError(ctx, request, address, err); !failure.Stale || races == maxParentRaces {
+		if failure := e.writeError(ctx, request, c.address, err); !failure.Stale || races == maxParentRaces {
 			failure.Stale = false // it is the parent that is stale, and not the entry
 			return store.Receipt{}, failure
 		}
@@ -114,25 +131,23 @@ func (e *entries) writeBack(ctx context.Context, name string, address kind.Addre
 }
 
 // editParent reads the parent, and returns the request that sends it back with the edit.
-func (e *entries) editParent(ctx context.Context, name string, address kind.Address, edit arrayEdit) (_ apiclient.Request, tag string, _ error) {
-	k, scope := e.kind, address.Only(e.kind.ListScope())
+func (e *entries) editParent(ctx context.Context, c call, edit arrayEdit) (_ apiclient.Request, tag string, _ error) {
+	k, scope, key := e.kind, c.address.Only(e.kind.ListScope()), e.kind.Key(c.address)
 	parent, array, tag, err := e.readParent(ctx, scope)
 	if err != nil {
 		return apiclient.Request{}, "", &store.WriteError{Err: err}
 	}
 	at := slices.IndexFunc(array, func(document any) bool {
 		entry, err := e.entry(document, scope)
-		return err == nil && k.Identifies(address) && k.Key(entry.Address) == k.Key(address) && !e.isSoftDeleted(http.StatusOK, entry.Fields)
+		return err == nil && k.Identifies(c.address) && k.Key(entry.Address) == key && !e.isSoftDeleted(http.StatusOK, entry.Fields)
 	})
 	if array, err = edit(slices.Clone(array), at); err != nil {
 		return apiclient.Request{}, "", err
 	}
-	own := map[string]kind.Operation{"create": k.Create, "update": k.Update, "delete": k.Delete}[name]
-	// Once: a second one would undo what somebody else wrote between the two.
-	request, err := e.request(ctx, call{
-		name: name, effect: apiclient.Once, address: address, object: e.parentWith(parent, append([]any{}, array...)),
-		Operation: kind.Operation{Method: k.List.WriteBack, Path: k.List.Path, ContentType: own.ContentType, Query: own.Query, Headers: own.Headers},
-	})
+	c.Method, c.Path, c.Body = k.List.WriteBack, k.List.Path, nil
+	c.object = e.parentWith(parent, append([]any{}, array...))
+	c.effect = apiclient.Once // a second one would undo what somebody else wrote between the two
+	request, err := e.request(ctx, c)
 	return request, tag, err
 }
 
@@ -153,13 +168,16 @@ func (e *entries) readParent(ctx context.Context, scope kind.Address) (parent an
 	if array, err = e.paging().Entries(reply, parent); err != nil && !e.isEmptyList(ctx, reply) {
 		return nil, nil, "", reply.Reject(ctx, err)
 	}
-	if reply.HasNextPage() {
+	if e.paging().HasNextPage(reply, parent) {
 		return nil, nil, "", reply.Reject(ctx, errors.New("the list has more pages, and write_back would erase their entries"))
 	}
 	for _, document := range array { // the other entries' secrets are sent back too
-		if fields, ok := document.(map[string]any); ok {
+		if fields, err := e.entryFields(document); err == nil {
 			secretsOf(ctx).add(e.kind.Resource.SecretsIn(fields))
 		}
+	}
+	if len(array) > 0 {
+		e.hasBareNames.Store(scalarText(array[0]) != "")
 	}
 	if e.kind.ETag {
 		tag = reply.Header.Get("ETag")

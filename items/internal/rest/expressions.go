@@ -26,7 +26,36 @@ func (a *api) evaluate(ctx context.Context, e kind.Expression, c call) (any, err
 	}
 	value, derived, err := e.Evaluate(variables, secretsOf(ctx).all())
 	secretsOf(ctx).add(derived)
+	for name, composed := range c.address.Composed() {
+		if composed != c.address[name] {
+			value = respell(value, composed, c.address[name])
+		}
+	}
 	return value, err
+}
+
+// respell gives a part of an address the API's own spelling again. Expressions compose every string,
+// as Terraform does, and the API may match byte for byte.
+func respell(value any, composed, spelled string) any {
+	switch value := value.(type) {
+	case string:
+		if value == composed {
+			return spelled
+		}
+	case []any:
+		elements := make([]any, len(value))
+		for i, element := range value {
+			elements[i] = respell(element, composed, spelled)
+		}
+		return elements
+	case map[string]any:
+		members := make(map[string]any, len(value))
+		for key, member := range value {
+			members[key] = respell(member, composed, spelled)
+		}
+		return members
+	}
+	return value
 }
 
 // self has the attributes and the id. A read or a list knows only those of its address.

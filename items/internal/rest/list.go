@@ -132,7 +132,7 @@ func (a *api) entriesOf(ctx context.Context, reply *apiclient.Response, document
 			return nil, reply.Reject(ctx, err)
 		}
 		if !a.isSoftDeleted(reply.Status, entry.Fields) {
-			entry.Progress = a.objectProgress(ctx, entry.Fields)
+			entry.Progress, entry.MayBeGone = a.objectProgress(ctx, entry.Fields), a.wouldBeGone(entry.Fields)
 			entries = append(entries, entry)
 		}
 	}

@@ -21,7 +21,7 @@ func page(more string, ids ...int) *sim.Reply {
 }
 
 func TestListIsWholeOrAnError(t *testing.T) {
-	const byPage, declare = `page_param = "page"`, "Declare page_param"
+	const byPage, declare, typo = `page_param = "page"`, "Declare page_param", "Check the cursor_field"
 	type pages = []*sim.Reply
 	for name, c := range map[string]struct {
 		options string
@@ -37,6 +37,11 @@ func TestListIsWholeOrAnError(t *testing.T) {
 		"a total that was only early":     {"", pages{page(`, "total": 2`, 1), page(`, "total": 2`, 1, 2)}, "GET /things  2"},
 		"a cursor on the last page":       {"", pages{page(`, "next_cursor": "x", "has_more": false`, 1)}, "GET /things  1"},
 		"a total that means another":      {`more_field = "more"`, pages{page(`, "total": 9`, 1)}, "GET /things  1"},
+		"a count of pages":                {"", pages{page(`, "page": 1, "total_pages": 2`, 1)}, declare},
+		"a count of one page":             {"", pages{page(`, "page": 1, "total_pages": 1`, 1)}, "GET /things  1"},
+		"a cursor_field with a typo":      {"cursor_field = \"nxt\"\ncursor_param = \"c\"", pages{page(`, "next": "x"`, 1)}, typo},
+		"a more_field with a typo":        {byPage + "\nmore_field = \"mor\"", pages{page("", 1, 2), page("", 3)}, "GET /things?page=2  3"},
+		"a more_field that is a number":   {byPage + "\nmore_field = \"m\"", pages{page(`, "m": 1`, 1), page(`, "m": 0`, 2)}, "GET /things?page=2  2"},
 		"a cursor under another name":     {"cursor_field = \"cursor\"\ncursor_param = \"c\"", pages{page(`, "has_more": true, "after": "x"`, 1)}, declare},
 		"a page 404 for the second page":  {byPage, pages{page("", 1), sim.PageNotFound()}, "404"},
 		"a 404 for a page that is due":    {byPage, pages{page(`, "count": 2`, 1), sim.Answer(404, "{}")}, "404"},
@@ -58,7 +63,7 @@ func TestListIsWholeOrAnError(t *testing.T) {
 					return reply
 				})
 				all, err := r.Run().ListAll(t.Context(), sim.Value(r.Kind.Listing, sim.JSON{}))
-				if c.want == declare || c.want == "404" {
+				if c.want == declare || c.want == typo || c.want == "404" {
 					assert.ErrorContains(t, err, c.want)
 					return
 				}

@@ -72,7 +72,9 @@ func (a *api) namesAnother(fields map[string]any, address kind.Address) bool {
 		if i < len(a.kind.Identity)-1 && slices.Contains(inPath, name) || !part.InAddress || part.Normalized || part.Unreadable {
 			continue
 		}
-		if text := part.TextIn(fields); text != "" && !strings.EqualFold(norm.NFC.String(text), address[name]) {
+		text := norm.NFC.String(part.TextIn(fields))
+		sent, _ := part.TextOut(address[name]) // without from_api, a reply has what to_api made
+		if text != "" && !strings.EqualFold(text, address[name]) && !strings.EqualFold(text, sent) {
 			return true
 		}
 	}

@@ -27,6 +27,9 @@ type call struct {
 	// address fills the path.
 	address kind.Address
 
+	// header has what the provider adds by itself. The kind's own headers may change or remove it.
+	header http.Header
+
 	// These are the variables of expressions. config only adds the write-only values to self.
 	self, config, prior tftypes.Value
 	cursor              any
@@ -39,6 +42,7 @@ type call struct {
 // request is the one place where a request is built. After an error nothing has been sent.
 func (a *api) request(ctx context.Context, c call) (apiclient.Request, error) {
 	request := apiclient.Request{Method: c.Method, Effect: c.effect, Operation: c.name, Header: http.Header{}}
+	maps.Copy(request.Header, c.header)
 	var err error
 	if request.Path, err = a.path(c.Path, c.address); err != nil {
 		return request, &store.BadAddress{Err: err}
@@ -60,8 +64,8 @@ func (a *api) request(ctx context.Context, c call) (apiclient.Request, error) {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(strings.Join(values, "")) {
 			return request, fmt.Errorf("the header %q of the %s cannot be sent: a name has no space or colon in it, and a value no line break", name, c.name)
 		}
-		if len(values) > 0 {
-			request.Header[name] = values
+		if request.Header[name] = values; len(values) == 0 {
+			delete(request.Header, name)
 		}
 	}
 	return request, err

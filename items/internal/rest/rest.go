@@ -21,7 +21,7 @@ func New(k *kind.Kind, client *apiclient.Client) store.Store {
 	var chosen store.Store = base
 	switch {
 	case k.List != nil && k.List.WriteBack != "":
-		chosen = &entries{base}
+		chosen = &entries{collection: base}
 	case k.AlwaysExists:
 		chosen = &settings{base}
 	}

@@ -2,7 +2,6 @@ package rest
 
 import (
 	"context"
-	"errors"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -13,7 +12,6 @@ import (
 // settings is the Store for an object that always exists. Its create is an update.
 type settings struct{ *collection }
 
-// Create never has an unknown outcome: a second one makes no second object.
 func (s *settings) Create(ctx context.Context, w store.Write) (store.Receipt, error) {
 	k, address := s.kind, s.kind.AddressOf(w.Planned)
 	stub, err := k.Stub(address)
@@ -21,22 +19,13 @@ func (s *settings) Create(ctx context.Context, w store.Write) (store.Receipt, er
 		return store.Receipt{}, err
 	}
 	w.Prior, w.AllSecrets = stub, true
-	if !k.Read.Skip {
-		// Some settings answer 404 until they are first written.
-		if w.Current, err = s.Read(ctx, stub); err != nil && !errors.As(err, new(*store.Missing)) {
-			return store.Receipt{}, err
-		}
-	}
 	if w.Current != nil {
 		w.Prior = withoutForcing(k.Resource, k.Resource.Refresh(stub, w.Current.Value, schema.AfterImport))
 		w.Revision = schema.Text(schema.Get(w.Current.Value, k.Revision))
 	}
 	receipt, err := s.Update(ctx, w)
-	if err != nil {
-		return receipt, &store.WriteError{Err: err, Attribute: store.AsWriteError(err).Attribute}
-	}
 	receipt.Address = address
-	return receipt, nil
+	return receipt, err
 }
 
 // withoutForcing forgets the values that an update would leave out because they force replacement.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"net/http"
+	"slices"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -34,7 +35,7 @@ func (c *collection) Update(ctx context.Context, w store.Write) (store.Receipt, 
 	if err != nil {
 		return store.Receipt{}, err
 	}
-	reply, err := c.sendGuarded(ctx, request, c.entityTag(w))
+	reply, err := sendGuarded(ctx, c.send, request, c.entityTag(w))
 	if err == nil && reply.IsHTML() {
 		err = reply.Reject(ctx, errWebPage)
 	}
@@ -105,7 +106,7 @@ func (a *api) updatePatch(ctx context.Context, w store.Write) ([]any, error) {
 func (a *api) updated(ctx context.Context, w store.Write, reply *apiclient.Response) (store.Receipt, error) {
 	k, receipt, address := a.kind, a.receipt(ctx, reply), a.kind.AddressOf(w.Prior)
 	document, _ := reply.JSON(ctx) // less than an object is followed by a read
-	if id := a.idAfterUpdate(document); id != "" && !a.sameID(id, address) {
+	if id := a.idAfterUpdate(reply, document); id != "" && id != receipt.Task && !a.sameID(id, address) {
 		receipt.Address = maps.Clone(address)
 		receipt.Address[kind.AttrID] = norm.NFC.String(id)
 		if k.UpdateIDField == nil {
@@ -126,13 +127,19 @@ func (a *api) updated(ctx context.Context, w store.Write, reply *apiclient.Respo
 
 // idAfterUpdate is the id in an update's reply. It looks where a create's reply has one too, because
 // an API that answers an update as it answers a create may have made a new object.
-func (a *api) idAfterUpdate(document any) string {
+func (a *api) idAfterUpdate(reply *apiclient.Response, document any) string {
 	k, fields := a.kind, a.unwrap(a.kind.Update, document)
+	located := ""
+	if reply.Status == http.StatusCreated {
+		located = a.addressInLocation(reply)[kind.AttrID]
+	}
 	switch {
 	case k.UpdateIDField != nil:
-		return cmp.Or(k.UpdateIDField.Text(fields), k.UpdateIDField.Text(document))
-	case !k.APIChoosesID() || a.waiting != store.Done || k.Update.Path != k.ObjectPath && len(k.IdentifiedBy) > 0:
+		return cmp.Or(k.UpdateIDField.Text(fields), k.UpdateIDField.Text(document), located)
+	case !k.APIChoosesID() || k.Update.Path != k.ObjectPath && len(k.IdentifiedBy) > 0:
+		return ""
+	case k.Wait != nil && slices.Equal(k.Wait.TaskField, k.CreateIDField): // it is the task's id
 		return ""
 	}
-	return cmp.Or(k.CreateIDField.Text(fields), k.CreateIDField.Text(document), k.IDField.Text(fields))
+	return cmp.Or(k.CreateIDField.Text(fields), k.CreateIDField.Text(document), k.IDField.Text(fields), located)
 }

@@ -48,6 +48,8 @@ type Entry struct {
 	// Fields is the object in the API's terms, for a schema to decode.
 	Fields   map[string]any
 	Progress Progress
+	// MayBeGone says that a read which gave these fields would count as a sign of absence.
+	MayBeGone bool
 }
 
 // Remote is an object as the Store holds it.
@@ -101,7 +103,7 @@ type Page struct {
 type Write struct {
 	// Prior is null in a create, and Planned and Config in a delete. Only Config has write-only values.
 	Prior, Planned, Config tftypes.Value
-	// Current is the object as it was just read, or nil.
+	// Current is the object as it was just read, or nil. A create has one only if the object always exists.
 	Current *Remote
 	// Revision is the one that an update must not go past, if the kind has them.
 	Revision string
