@@ -50,7 +50,8 @@ func (all *Collections) Of(k *Kind) *Collection {
 		if all.adapt != nil {
 			stored = all.adapt(stored)
 		}
-		all.byKind[k] = &Collection{k, lifecycle.New(stored, all.newStore(stored), &all.locks)}
+		objects := all.newStore(stored)
+		all.byKind[k] = &Collection{k, lifecycle.New(stored, objects, &all.locks), objects}
 	}
 	return all.byKind[k]
 }
@@ -59,7 +60,8 @@ func (all *Collections) Of(k *Kind) *Collection {
 // internal/lifecycle describes its methods.
 type Collection struct {
 	*Kind
-	life *lifecycle.Collection
+	life  *lifecycle.Collection
+	store store.Store
 }
 
 // NewCollection starts a run of one kind, which shares its locks with no other.
@@ -77,11 +79,18 @@ func (c *Collection) Create(ctx context.Context, planned, config tftypes.Value) 
 
 // Read refreshes an object. A null state means that it is gone.
 func (c *Collection) Read(ctx context.Context, prior Object) (Result, error) {
+	if err := c.restore(prior); err != nil {
+		return Result{Object: prior}, err
+	}
+	prior.Private.MockImport = false
 	return c.life.Read(rest.Masking(ctx, c.inner(), prior.State), prior)
 }
 
 // Update changes an object. After a failure the state has the prior values.
 func (c *Collection) Update(ctx context.Context, prior Object, planned, config tftypes.Value) (Result, error) {
+	if err := c.restore(prior); err != nil {
+		return Result{Object: prior}, err
+	}
 	return c.life.Update(rest.Masking(ctx, c.inner(), prior.State, planned, config), prior, planned, config)
 }
 

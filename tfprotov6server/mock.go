@@ -3,7 +3,6 @@ package tfprotov6server
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -46,17 +45,18 @@ func newMockRun(p items.Provider, block tftypes.Value, folder string) (*run, err
 			Detail:  "`customctl smoke` sets it, to put a mock in the API's place. To reach the real API, unset it.",
 		}
 	}
-	_, err := os.Stat(filepath.Join(folder, MockByAddress))
-	byAddress := err == nil
-	address := cmp.Or(schema.Text(schema.Get(block, "api_url")), os.Getenv(p.URLVariable()), cmp.Or(p.API, &items.API{}).URL)
-	api := sha256.Sum256([]byte(strings.TrimRight(address, "/")))
-	collections := items.NewMockCollections(func(typeName string) (journal, seed string) {
-		// With one API, a kind's objects stay when a change moves them to a packed provider.
-		name := strings.TrimPrefix(typeName, p.TypeName(""))
-		if byAddress {
-			name = fmt.Sprintf("%s.%x", typeName, api[:8])
+	// With one API, look-ups find a kind's objects even when a change moves them to a packed provider.
+	api := ""
+	if _, err := os.Stat(filepath.Join(folder, MockByAddress)); err == nil {
+		address := cmp.Or(schema.Text(schema.Get(block, "api_url")), os.Getenv(p.URLVariable()), cmp.Or(p.API, &items.API{}).URL)
+		api = p.LocalName() + " " + strings.TrimRight(address, "/")
+	}
+	collections := items.NewMockCollections(func(typeName string) items.MockPlace {
+		return items.MockPlace{
+			Journal: filepath.Join(folder, strings.TrimPrefix(typeName, p.TypeName(""))+".jsonl"),
+			Seed:    filepath.Join(folder, typeName+MockSeedSuffix),
+			API:     api,
 		}
-		return filepath.Join(folder, name+".jsonl"), filepath.Join(folder, typeName+MockSeedSuffix)
 	})
 	sender := mockSender{list: filepath.Join(folder, MockRequests), seed: filepath.Join(folder, p.TypeName("hook")+MockSeedSuffix)}
 	return &run{collections: collections, sender: sender}, nil

@@ -53,6 +53,7 @@ func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportR
 		if err != nil {
 			return err
 		}
+		object.Private.MockImport = mockFolder() != ""
 		imported, err := r.store(object)
 		resp.ImportedResources = []*tfprotov6.ImportedResource{{
 			TypeName: req.TypeName, State: imported.state, Private: imported.private, Identity: imported.identity,

@@ -78,7 +78,7 @@ func Pages(p items.Provider) ([]Page, error) {
 	)
 	name := p.LocalName()
 	return append(all, Page{
-		File: "index.md", Title: strings.ToUpper(name[:1]) + name[1:] + " Provider", Description: prose(wire.Provider.Block.Description),
+		File: "index.md", Title: strings.ToUpper(name[:1]) + name[1:] + " Provider", Description: prose(strings.TrimSuffix(wire.Provider.Block.Description, tfprotov6server.MockNotice)),
 		Schema: schemaTables(wire.Provider, tfprotov6server.SettingsSchema(p)), Contents: contents(all),
 	}), nil
 }

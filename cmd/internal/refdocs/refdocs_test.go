@@ -48,6 +48,7 @@ resource "acme_project" "example" {
   colour = "$${red}"
   key    = var.project_key
 }`))
+	assert.NotContains(t, pages["index.md"], "mock", "that notice is for customctl, not for readers")
 	assert.Contains(t, pages["resources/project.md"], Terraform("import {\n  to = acme_project.example\n  id = \"ID\"\n}"))
 }
 

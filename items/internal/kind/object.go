@@ -45,6 +45,9 @@ type Private struct {
 	MayAppearUntil int64 `json:"may_appear_until,omitempty"`
 	// Mock says that the object is not real: a mock has made it.
 	Mock bool `json:"mock,omitempty"`
+	// MockImport passes from an import in a mock's run to the read after it, which must find the
+	// object by itself. It is never stored.
+	MockImport bool `json:"mock_import,omitempty"`
 	// Refusal passes from the first plan of a replacement to the second, and is never stored.
 	Refusal Refusal `json:"refusal,omitempty"`
 }

@@ -27,7 +27,9 @@ type index struct {
 	byKey map[string]*object
 	// groups has the objects of each list, and those of each name in a list, by their keys.
 	groups map[group]map[string]*object
-	last   int
+	// deleted has the keys that an object has had, and lost.
+	deleted map[string]bool
+	last    int
 }
 
 type group struct{ list, name string }
@@ -35,7 +37,7 @@ type group struct{ list, name string }
 func newIndex(k *kind.Kind) *index {
 	// Each kind counts from a number of its own, so that an id of the wrong kind is not found by chance.
 	first := (1000 + int(crc32.ChecksumIEEE([]byte(k.Name))%1000)) * 1_000_000
-	return &index{kind: k, byKey: map[string]*object{}, groups: map[group]map[string]*object{}, last: first}
+	return &index{kind: k, byKey: map[string]*object{}, groups: map[group]map[string]*object{}, deleted: map[string]bool{}, last: first}
 }
 
 // nextSerial passes over one that a seeded object has as its id.
@@ -61,9 +63,10 @@ func (x *index) apply(r record) {
 		}
 	}
 	if r.Deleted {
+		x.deleted[key] = true
 		return
 	}
-	x.byKey[key], x.last = next, max(x.last, r.Serial)
+	x.byKey[key] = next
 	for _, g := range x.groupsOf(next) {
 		if x.groups[g] == nil {
 			x.groups[g] = map[string]*object{}

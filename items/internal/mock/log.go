@@ -17,10 +17,18 @@ import (
 	"terraform-provider-custom/schema"
 )
 
+// Place says where a kind's objects are. Neither file need exist.
+type Place struct {
+	// Journal keeps the objects from run to run. Seed is a JSON array of those that are there from the start.
+	Journal, Seed string
+	// API tells apart the APIs that share a journal. Each sees only its own objects, and no two give the same id.
+	API string
+}
+
 // log shares the objects between processes: plan and apply each have their own, and so has each
 // provider block. Every write is one more line of the journal, and a process reads each line once.
 type log struct {
-	journal, seed string
+	Place
 
 	mu      sync.Mutex
 	objects *index
@@ -31,6 +39,7 @@ type log struct {
 
 // record is one line of the journal: an object as it now is, or as it was when it was deleted.
 type record struct {
+	API     string         `json:"api,omitempty"`
 	Fields  map[string]any `json:"fields"`
 	Serial  int            `json:"serial,omitempty"`
 	Deleted bool           `json:"deleted,omitempty"`
@@ -48,7 +57,7 @@ func (l *log) use(work func(*index) (*record, error)) (err error) {
 		}
 		l.seeded = true
 	}
-	file, err := lockedfile.OpenFile(l.journal, os.O_RDWR|os.O_CREATE, 0o600)
+	file, err := lockedfile.OpenFile(l.Journal, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
@@ -58,12 +67,13 @@ func (l *log) use(work func(*index) (*record, error)) (err error) {
 		}
 	}()
 	if err := l.catchUp(file); err != nil {
-		return fmt.Errorf("reading the mock's objects in %s: %w", l.journal, err)
+		return fmt.Errorf("reading the mock's objects in %s: %w", l.Journal, err)
 	}
 	next, err := work(l.objects)
 	if next == nil || err != nil {
 		return err
 	}
+	next.API = l.API
 	return json.NewEncoder(file).Encode(next) // The next catchUp takes it into the index.
 }
 
@@ -80,14 +90,17 @@ func (l *log) catchUp(file io.ReadSeeker) error {
 		if err := decode(line, &r); err != nil {
 			return err
 		}
-		l.objects.apply(r)
+		if r.API == l.API {
+			l.objects.apply(r)
+		}
+		l.objects.last = max(l.objects.last, r.Serial)
 		l.read += int64(len(line))
 	}
 	return nil
 }
 
 func (l *log) loadSeed() error {
-	text, err := os.ReadFile(l.seed)
+	text, err := os.ReadFile(l.Seed)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -130,6 +143,7 @@ func (x *index) seed(fields map[string]any) error {
 		return fmt.Errorf("an earlier entry has the same %s", k.Unique)
 	}
 	x.apply(record{Fields: fields, Serial: serial})
+	x.last = serial
 	return nil
 }
 

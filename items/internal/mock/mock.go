@@ -54,11 +54,23 @@ type Store struct {
 	log  *log
 }
 
-// New returns the Store for a kind that Plain has made. All Stores with the same journal, in any
-// process, have the same objects. The seed is a JSON array of those that are there from the start.
-// Neither file need exist.
-func New(k *kind.Kind, journal, seed string) *Store {
-	return &Store{kind: k, log: &log{journal: journal, seed: seed, objects: newIndex(k)}}
+// New returns the Store for a kind that Plain has made. All Stores with the same place, in any
+// process, have the same objects.
+func New(k *kind.Kind, place Place) *Store {
+	return &Store{kind: k, log: &log{Place: place, objects: newIndex(k)}}
+}
+
+// Restore takes the state's word for an object that this API has never had, as after a change to
+// api_url. The new address may well lead to the same API, and an object that had vanished would hide
+// its own destroy from the plan.
+func (s *Store) Restore(state tftypes.Value) error {
+	address := s.kind.AddressOf(state)
+	return s.log.use(func(objects *index) (*record, error) {
+		if key := s.kind.Key(address); !s.kind.Identifies(address) || objects.byKey[key] != nil || objects.deleted[key] {
+			return nil, nil
+		}
+		return &record{Fields: fieldsOf(state), Serial: objects.nextSerial()}, nil
+	})
 }
 
 // Traits says that every write is done when it returns.

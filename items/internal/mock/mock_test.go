@@ -18,8 +18,12 @@ import (
 
 // newRun stands for one plugin process.
 func newRun(folder string, k *items.Kind) *items.Collection {
-	return items.NewMockCollections(func(string) (string, string) {
-		return filepath.Join(folder, "journal"), filepath.Join(folder, "seed")
+	return newRunAt("", folder, k)
+}
+
+func newRunAt(api, folder string, k *items.Kind) *items.Collection {
+	return items.NewMockCollections(func(string) items.MockPlace {
+		return items.MockPlace{Journal: filepath.Join(folder, "journal"), Seed: filepath.Join(folder, "seed"), API: api}
 	}).Of(k)
 }
 
@@ -71,6 +75,33 @@ func TestObjectsOutliveTheirRun(t *testing.T) {
 	again, err := create(t, newRun(folder, k), "name", "b")
 	require.NoError(t, err)
 	assert.False(t, schema.Equal(schema.Get(again.State, "id"), schema.Get(object.State, "id")), "an id is never given twice")
+}
+
+func TestOnlyADeleteMakesAnObjectVanish(t *testing.T) {
+	folder, k := t.TempDir(), items.Item()
+	object, err := create(t, newRunAt("old", folder, k), "name", "a")
+	require.NoError(t, err)
+	other := newRunAt("new", folder, k)
+	_, err = create(t, other, "name", "b")
+	require.NoError(t, err)
+
+	imported := object
+	imported.Private.MockImport = true
+	read, err := other.Read(t.Context(), imported)
+	require.NoError(t, err)
+	assert.True(t, read.State.IsNull(), "an import finds nothing of another API")
+
+	read, err = other.Read(t.Context(), object)
+	require.NoError(t, err)
+	assert.True(t, schema.Equal(object.State, read.State))
+	_, err = create(t, other, "name", "a")
+	require.ErrorContains(t, err, "already exists")
+
+	_, err = other.Delete(t.Context(), object)
+	require.NoError(t, err)
+	read, err = newRunAt("new", folder, k).Read(t.Context(), object)
+	require.NoError(t, err)
+	assert.True(t, read.State.IsNull())
 }
 
 func TestANameIsUniqueUnderItsParent(t *testing.T) {

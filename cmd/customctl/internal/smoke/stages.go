@@ -151,7 +151,7 @@ func (t *trial) isolate(ctx context.Context) error {
 	if err := t.objects.write(t.mock(), found); err != nil {
 		return fmt.Errorf("the seed %s: %w", t.seed, err)
 	}
-	// With one API its address does not count, or a change to api_url would hide every destroy beside it.
+	// With one API its address does not count, so that look-ups find the base's objects after a change to api_url.
 	if slices.ContainsFunc(found, func(i isolation) bool { return i.severalAPIs }) {
 		return os.WriteFile(filepath.Join(t.mock(), tfprotov6server.MockByAddress), nil, 0o600)
 	}

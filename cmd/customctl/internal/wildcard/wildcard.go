@@ -4,7 +4,13 @@ package wildcard
 import "strings"
 
 // Match reports whether the pattern covers the whole text.
-func Match(pattern, text string) bool { return matchLiterals(splitAtStars(pattern), text) }
+func Match(pattern, text string) bool { return Matcher(pattern)(text) }
+
+// Matcher reads a pattern once, for many texts.
+func Matcher(pattern string) func(text string) bool {
+	literals := splitAtStars(pattern)
+	return func(text string) bool { return matchLiterals(literals, text) }
+}
 
 // splitAtStars returns the text between a pattern's wildcards. `\*` is a plain star, and any other
 // backslash stays, because addresses have escapes of their own.

@@ -3,6 +3,8 @@ package findings
 import (
 	"slices"
 	"strings"
+
+	"terraform-provider-custom/cmd/customctl/internal/wildcard"
 )
 
 // Condition is something besides a destroy that a gate can be asked to fail on.
@@ -76,14 +78,14 @@ func allow(patterns []string, reports []*Report, actions ...Action) (unused []st
 			}
 		}
 		// An address copied from a plan names that object alone, even cert["*.example.com"].
-		literals := []string{addresses}
-		if !slices.ContainsFunc(scope, func(report *Report) bool { return report.addresses[addresses] }) {
-			literals = splitAtStars(addresses)
+		matches := wildcard.Matcher(addresses)
+		if slices.ContainsFunc(scope, func(report *Report) bool { return report.addresses[addresses] }) {
+			matches = func(address string) bool { return address == addresses }
 		}
 		used := false
 		for _, report := range scope {
 			for i := range report.Destroys {
-				if change := &report.Destroys[i]; slices.Contains(actions, change.Action) && matchLiterals(literals, change.Address) {
+				if change := &report.Destroys[i]; slices.Contains(actions, change.Action) && matches(change.Address) {
 					change.Allowed, used = true, true
 				}
 			}
