@@ -85,8 +85,8 @@ type Pager struct {
 
 	pages, entries, bytes, largest int
 	linked, linksInHeader, shrank  bool
-	// hadMore says that a page has had the field that Paging.More finds.
-	hadMore bool
+	// hadMore and hadCursor say that a page has had the field that Paging.More or Paging.Cursor finds.
+	hadMore, hadCursor bool
 	// signs are those of the latest page.
 	signs   pageSigns
 	visited map[string]bool

@@ -15,7 +15,8 @@ func (p *Pager) following(ctx context.Context, here position, reply *Response, d
 	}
 	link := nextLink(reply.Header)
 	p.linksInHeader = p.linksInHeader || link != ""
-	if link == "" && !p.paging.byPosition() && !p.paging.byCursor() && len(entries) > 0 && !p.signs.last {
+	lacksCursor := p.lacksItsCursor(document)
+	if link == "" && !p.paging.byPosition() && (!p.paging.byCursor() || lacksCursor) && len(entries) > 0 && !p.signs.last {
 		link = p.signs.link
 	}
 	switch {
@@ -26,7 +27,7 @@ func (p *Pager) following(ctx context.Context, here position, reply *Response, d
 		if next, err := p.byCursor(ctx, here, reply, document, entries); next != nil || err != nil {
 			return next, err
 		}
-		if p.lacksItsCursor(document) && len(entries) > 0 && p.signs.next != "" && p.signs.promise(p.entries) != "" {
+		if lacksCursor && len(entries) > 0 && p.signs.next != "" && p.signs.promise(p.entries) != "" {
 			return nil, fmt.Errorf("the reply has no cursor at %q, and shows at %q that the list has more pages. Check the cursor_field of the kind's list block",
 				p.paging.Cursor, p.signs.next)
 		}
@@ -56,11 +57,12 @@ func (p *Pager) saysNoMore(document any) bool {
 
 // lacksItsCursor reports that no page has had the declared cursor's field, not even as null.
 func (p *Pager) lacksItsCursor(document any) bool {
-	if p.pages > 1 || !given(p.paging.Cursor) {
+	if !given(p.paging.Cursor) {
 		return false
 	}
 	_, present := p.paging.Cursor.Get(document)
-	return !present
+	p.hadCursor = p.hadCursor || present
+	return !p.hadCursor
 }
 
 func unfollowed(field string) error {

@@ -23,6 +23,8 @@ type minimal struct {
 	kind *kind.Kind
 	// listWorks and listBroken are what this run has seen of the list.
 	listWorks, listBroken atomic.Bool
+	// pageNotFoundHolds says that a 404 in HTML has been asked for twice, and stayed.
+	pageNotFoundHolds atomic.Bool
 }
 
 // Create lets a reply without the computed fields stand in for a read that fails. Such a server
@@ -39,34 +41,49 @@ func (m *minimal) Create(ctx context.Context, w store.Write) (store.Receipt, err
 }
 
 func (m *minimal) List(query store.Query) store.Pages {
-	return &optionalPages{m.Store.List(query), m, query.Optional}
+	return &optionalPages{Pages: m.Store.List(query), server: m, query: query}
 }
 
 type optionalPages struct {
 	store.Pages
-	server   *minimal
-	optional bool
+	server *minimal
+	query  store.Query
+	// begun says that a page has come. The server has a list then, whatever becomes of the next.
+	begun bool
 }
 
 // Next recognises a server without a list. One that was written without may answer a request for it
 // with anything: a crash, a 403, a 422. If that outlasts the retries, a caller that can do without does.
 func (p *optionalPages) Next(ctx context.Context) (store.Page, error) {
-	if p.optional && p.server.listBroken.Load() {
+	if p.query.Optional && p.server.listBroken.Load() {
 		return store.Page{}, store.ErrNoList
 	}
 	page, err := p.Pages.Next(ctx)
+	if isPageNotFound(err) && !p.begun && !p.server.pageNotFoundHolds.Load() { // it may be a proxy's
+		p.Pages = p.server.Store.List(p.query)
+		page, err = p.Pages.Next(ctx)
+		p.server.pageNotFoundHolds.Store(isPageNotFound(err))
+	}
 	switch {
 	case err == nil:
+		p.begun = true
 		p.server.listWorks.Store(true)
 		return page, nil
+	case p.begun, isPageNotFound(err) && p.server.listWorks.Load():
+		return page, err
 	case hasNoRoute(err):
-	case p.optional && !p.server.listWorks.Load() && hasBrokenRoute(err):
+	case p.query.Optional && !p.server.listWorks.Load() && hasBrokenRoute(err):
 		tflog.Warn(ctx, "The list fails, so names are not looked up before a create", map[string]any{"error": err.Error()})
 		p.server.listBroken.Store(true)
 	default:
 		return page, err
 	}
 	return page, fmt.Errorf("%w (%w)", store.ErrNoList, err)
+}
+
+func isPageNotFound(err error) bool {
+	refusal, ok := errors.AsType[*apiclient.StatusError](err)
+	return ok && refusal.Status == http.StatusNotFound && refusal.Reply.IsHTML()
 }
 
 func hasNoRoute(err error) bool {

@@ -49,3 +49,18 @@ func TestReplyWithoutComputedFieldsStandsInForAReadThatFails(t *testing.T) {
 		assert.Equal(t, "1", r.State["a"].Text("id"))
 	})
 }
+
+func TestListThatFailsInPassingDoesNotTurnTheLookUpOff(t *testing.T) {
+	withItems(t, func(t *testing.T, r *sim.Rig) {
+		r.Reply("GET /items?", sim.Always, sim.Answer(200, `{"items": [`+item+`]}`))
+		r.Reply("GET /items?", 1, sim.PageNotFound())
+		_ = r.Fails(web, "import {")
+
+		r.Reply("GET /items?", sim.Always, sim.PageNotFound())
+		r.Reply("GET /items?", 1, sim.Answer(200, `{"items": [], "next_cursor": "c"}`))
+		_ = r.Fails(web, "404")
+		assert.Empty(t, r.Sent("POST"))
+
+		r.Succeeds(web) // it is the server's own answer
+	})
+}

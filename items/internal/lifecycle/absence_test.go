@@ -300,3 +300,15 @@ func TestIdentityThatToAPIRewritesIsFoundAgain(t *testing.T) {
 		assert.Empty(t, r.Plans(web))
 	})
 }
+
+func TestWrongObjectPathEndsAWaitLongBeforeItsTimeout(t *testing.T) {
+	waiting := named
+	waiting.Waiting = sim.InObject
+	sim.Test(t, waiting, wrongPath, func(t *testing.T, r *sim.Rig) {
+		start := time.Now()
+		_ = r.Fails(web, "object_path")
+		assert.Less(t, time.Since(start), 40*time.Second)
+		_ = r.Fails(web, "object_path")
+		holdsOne(t, r)
+	})
+}

@@ -171,9 +171,11 @@ func (n *creation) readBack(ctx context.Context, planned tftypes.Value, reply *s
 	return cmp.Or(reply, found), nil
 }
 
-// watch polls the new object until it is ready. It may not exist until the API gets to it.
+// watch polls the new object until it is ready. It may not exist until the API gets to it, but if the
+// list has had it for a while, its address is wrong.
 func (n *creation) watch(ctx context.Context, planned tftypes.Value) (found *store.Remote, _ error) {
 	n.private.Unconfirmed = kind.NeverRead
+	askList, wasListed := time.Now().Add(n.c.lag(replicaLag)), false
 	err := n.c.poll(ctx, "create", planned, func(ctx context.Context) (_ store.Progress, err error) {
 		if n.private.Unconfirmed == "" {
 			if found, err = n.c.locateWritten(ctx, planned); err != nil {
@@ -184,6 +186,13 @@ func (n *creation) watch(ctx context.Context, planned tftypes.Value) (found *sto
 		var missing *store.Missing
 		if found, missing, err = n.c.readOnce(ctx, planned); missing != nil {
 			n.private.Unconfirmed = kind.NeverFound
+			if address := n.c.kind.AddressOf(planned); time.Now().After(askList) && !n.c.addressWorks.Load() {
+				listed, _, _ := n.c.isListed(ctx, address) // without a list, only the timeout ends the wait
+				if listed && wasListed {
+					return store.Progress{}, n.c.listedButUnreadable(address, missing)
+				}
+				askList, wasListed = time.Now().Add(n.c.lag(firstSight)), listed
+			}
 			return store.Progress{Working: true, Seen: "no read has found it at its object_path"}, nil
 		} else if err != nil {
 			return store.Progress{}, err

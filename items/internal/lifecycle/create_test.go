@@ -237,3 +237,17 @@ func TestConditionOfAPutGivesWayOnlyIfNoObjectIsThere(t *testing.T) {
 		assert.Empty(t, r.Model.Trespasses)
 	})
 }
+
+func TestCreateThatNoReadCanConfirm(t *testing.T) {
+	sim.Test(t, sim.Shape{Style: sim.ByName}, []string{"retry {", "read { skip = true }\nretry {"}, func(t *testing.T, r *sim.Rig) {
+		r.Lose("PUT", badGateway)
+		r.Succeeds(web)
+		holdsOne(t, r)
+	})
+	// An event needs no id, since nothing is ever asked of it again.
+	sim.Test(t, sim.Shape{Style: sim.Unreadable, NoUpdate: true}, []string{"retry {", "delete { skip = true }\nretry {"}, func(t *testing.T, r *sim.Rig) {
+		r.Lose("POST", sim.Answer(200, "OK"))
+		r.Succeeds(web)
+		assert.Empty(t, r.Plans(web))
+	})
+}

@@ -80,6 +80,9 @@ func (c *Collection) importBlock(address kind.Address) string {
 }
 
 func (c *Collection) byHand() string {
+	if c.kind.Read.Skip { // there is no import
+		return fmt.Sprintf("Check by hand whether it exists, and delete it if so. Then remove the entry with `terraform state rm %s.NAME`, and apply again.", c.kind.TypeName())
+	}
 	return fmt.Sprintf("Check by hand whether it exists. Remove the entry with `terraform state rm %[1]s.NAME`. "+
 		"If it exists, import it with `terraform import %[1]s.NAME ID`; if not, apply again.", c.kind.TypeName())
 }

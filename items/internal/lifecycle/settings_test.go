@@ -49,3 +49,12 @@ func TestCreateOfSettingsWaitsPastTheOldValues(t *testing.T) {
 		_ = r.Fails(web, `"failed"`)
 	})
 }
+
+func TestCreateOfSettingsKeepsWhatIsLeftToTheAPI(t *testing.T) {
+	theme := []string{`attribute "value" {`, "attribute \"theme\" {\ntype = string\noptional = true\ncomputed = true\n}\nattribute \"value\" {"}
+	sim.Test(t, sim.Shape{Style: sim.Settings}, theme, func(t *testing.T, r *sim.Rig) {
+		r.Reply("GET", 1, sim.Answer(200, `{"name": "web", "value": "0", "theme": "dark"}`))
+		r.Succeeds(web)
+		assert.JSONEq(t, `{"value": "1", "theme": "dark"}`, r.Sent("PUT")[0].Body)
+	})
+}

@@ -25,7 +25,11 @@ func (c *collection) Create(ctx context.Context, w store.Write) (store.Receipt, 
 	if c.putMayOverwrite() {
 		header.Set(ifNoneMatch, "*")
 	}
-	request, err := c.request(ctx, call{name: "create", Operation: k.Create, header: header, address: address, self: w.Planned, config: w.Config, object: object})
+	create := call{name: "create", Operation: k.Create, header: header, address: address, self: w.Planned, config: w.Config, object: object}
+	if k.Read.Skip && c.createsByPut() { // no look-up can tell whether it arrived, and a second one does no harm
+		create.effect = c.repeatable()
+	}
+	request, err := c.request(ctx, create)
 	if err != nil {
 		return store.Receipt{}, err
 	}
@@ -65,9 +69,13 @@ const ifNoneMatch = "If-None-Match"
 func (a *api) putMayOverwrite() bool {
 	k := a.kind
 	keepsDeleted := k.ReadFromList && k.Gone != nil && k.Gone.Field != nil
-	inPath := k.Create.Path.Placeholders()
-	namesObject := !slices.ContainsFunc(k.Identity, func(name string) bool { return !slices.Contains(inPath, name) })
-	return k.Create.Method == http.MethodPut && namesObject && !k.APIChoosesID() && !keepsDeleted && !k.Read.Skip
+	return a.createsByPut() && !keepsDeleted && !k.Read.Skip
+}
+
+// createsByPut reports whether a create is a PUT to the new object's own address.
+func (a *api) createsByPut() bool {
+	inPath := a.kind.Create.Path.Placeholders()
+	return a.kind.Create.Method == http.MethodPut && !slices.ContainsFunc(a.kind.Identity, func(name string) bool { return !slices.Contains(inPath, name) })
 }
 
 // refusesOnlyTheCondition reports whether If-None-Match has failed although no object is in the way:
@@ -115,6 +123,9 @@ func (a *api) created(ctx context.Context, w store.Write, reply *apiclient.Respo
 	k, receipt := a.kind, a.receipt(ctx, reply)
 	document, unreadable := reply.JSON(ctx) // without a body there may still be a Location
 	receipt.Address = a.addressInReply(k.AddressOf(w.Planned), reply, document).Composed()
+	if k.Read.Skip && k.Update.Skip && k.Delete.Skip && k.Wait == nil && !reply.IsHTML() { // no request will ever need the id
+		receipt.Address.Learn(kind.Address{kind.AttrID: w.Key})
+	}
 	if k.Identifies(receipt.Address) {
 		if planned, err := k.WithAddress(k.Resource, k.AsCreated(w.Planned), receipt.Address); err == nil {
 			_ = a.written(ctx, k.Create, document, planned, &receipt) // less than the object is followed by a read

@@ -40,6 +40,7 @@ func TestListIsWholeOrAnError(t *testing.T) {
 		"a count of pages":                {"", pages{page(`, "page": 1, "total_pages": 2`, 1)}, declare},
 		"a count of one page":             {"", pages{page(`, "page": 1, "total_pages": 1`, 1)}, "GET /things  1"},
 		"a cursor_field with a typo":      {"cursor_field = \"nxt\"\ncursor_param = \"c\"", pages{page(`, "next": "x"`, 1)}, typo},
+		"a link in place of the cursor":   {`cursor_field = "nxt"`, pages{page(`, "next": "?p=2"`, 1), page(`, "next": "?p=3"`, 2), page("", 3)}, "GET /things?p=3  3"},
 		"a more_field with a typo":        {byPage + "\nmore_field = \"mor\"", pages{page("", 1, 2), page("", 3)}, "GET /things?page=2  3"},
 		"a more_field that is a number":   {byPage + "\nmore_field = \"m\"", pages{page(`, "m": 1`, 1), page(`, "m": 0`, 2)}, "GET /things?page=2  2"},
 		"a cursor under another name":     {"cursor_field = \"cursor\"\ncursor_param = \"c\"", pages{page(`, "has_more": true, "after": "x"`, 1)}, declare},

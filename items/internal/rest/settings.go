@@ -20,7 +20,11 @@ func (s *settings) Create(ctx context.Context, w store.Write) (store.Receipt, er
 	}
 	w.Prior, w.AllSecrets = stub, true
 	if w.Current != nil {
-		w.Prior = withoutForcing(k.Resource, k.Resource.Refresh(stub, w.Current.Value, schema.AfterImport))
+		imported := k.Resource.Refresh(stub, w.Current.Value, schema.AfterImport)
+		// Planned as an update, it keeps the values that the configuration leaves to the API. An error is
+		// only about a replacement, and there is none.
+		plan, _ := k.Resource.Plan(imported, w.Config, schema.AfterImport)
+		w.Prior, w.Planned = withoutForcing(k.Resource, imported), plan.State
 		w.Revision = schema.Text(schema.Get(w.Current.Value, k.Revision))
 	}
 	receipt, err := s.Update(ctx, w)
