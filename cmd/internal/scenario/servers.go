@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -131,8 +132,13 @@ var sharedGitea = sync.OnceValues(func() (*servers.Server, error) { return serve
 // openGitea gives the script a user of its own on the one Gitea of this run. All users share the
 // names of organisations, so $ORG is one that no other script has.
 func openGitea(s *script, token *string, args []string) http.Handler {
-	s.usage(len(args) == 0, "api start gitea")
-	server, err := sharedGitea()
+	asAdministrator := slices.Equal(args, []string{"administrator"})
+	s.usage(len(args) == 0 || asAdministrator, "api start gitea [administrator]")
+	start := sharedGitea
+	if asAdministrator {
+		start = func() (*servers.Server, error) { return s.ownServer("gitea", nil), nil }
+	}
+	server, err := start()
 	s.Check(err)
 	gitea := testapi.Proxy(server.URL)
 	post := func(user, path, body string) map[string]any {
@@ -142,6 +148,10 @@ func openGitea(s *script, token *string, args []string) http.Handler {
 		return object
 	}
 	user := "u" + strings.ToLower(rand.Text()[:10])
+	if asAdministrator {
+		*token, _ = post("operator", "/users/operator/tokens", `{"name": "scenario", "scopes": ["all"]}`)["sha1"].(string)
+		return gitea
+	}
 	post("operator", "/admin/users", fmt.Sprintf(`{"username": %q, "email": "%[1]s@example.test", "password": %q, "must_change_password": false}`, user, server.Secret))
 	*token, _ = post(user, "/users/"+user+"/tokens", `{"name": "scenario", "scopes": ["all"]}`)["sha1"].(string)
 	s.Setenv("ORG", user+"-org")

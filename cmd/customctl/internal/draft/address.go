@@ -95,7 +95,7 @@ func (k *kind) bind(a *attribute, key string) {
 	a.key, a.bound = key, true
 	inCreate := k.create != nil && k.create.Path == k.object.Path || slices.Contains(k.address, a) || !k.object.isObject()
 	a.inBody = inCreate && requires(k.created, key) || requires(k.updated, key) ||
-		k.update != nil && k.update.Method == "PUT" && writable(k.updated, key) && k.updated.Name == k.reply.Name
+		k.update != nil && k.update.Method == "PUT" && writable(k.updated, key) && (k.reply == nil || k.updated.Name == k.reply.Name)
 }
 
 // matchScope fills the parameters of a create path that lies elsewhere than the object's.

@@ -6,10 +6,15 @@ package draft
 
 import (
 	"cmp"
+	"errors"
+	"regexp"
 	"slices"
+
+	"github.com/hashicorp/hcl/v2"
 
 	"terraform-provider-custom/cmd/customctl/internal/hcltext"
 	"terraform-provider-custom/cmd/customctl/internal/openapi"
+	"terraform-provider-custom/items/kindfile"
 )
 
 // Result is all that is made of a document. Paths are spelled as the document has them.
@@ -69,18 +74,65 @@ type Options struct {
 	Origin string
 }
 
-// Make drafts the kinds of a document.
-func Make(document *openapi.Document, options Options) Result {
+// Make drafts the kinds of a document. Files contradict themselves in more ways than can be foreseen,
+// so it checks its own text, and leaves out a kind that would not load.
+func Make(document *openapi.Document, options Options) (Result, error) {
+	unfit := map[string]string{}
+	for {
+		result, known := makeWithout(document, options, unfit), len(unfit)
+		var files kindfile.Files
+		for _, file := range result.Files[:len(result.Files)-1] { // The last is main.tf.
+			files.Sources = append(files.Sources, kindfile.Source{Name: file.Name, Text: file.Text})
+		}
+		_, mistakes := files.Parse("")
+		for _, mistake := range mistakes {
+			for _, name := range kindsAt(files, mistake.Subject) {
+				unfit[name] = "its kind would have a mistake: " + mistake.Summary
+			}
+		}
+		if len(mistakes) == 0 {
+			return result, nil
+		} else if len(unfit) == known {
+			return result, errors.New("its kind files would have a mistake: " + kindfile.Describe(mistakes[0]))
+		}
+	}
+}
+
+var kindStart = regexp.MustCompile(`(?m)^kind "(\w+)"`)
+
+// kindsAt names the kind in which a place lies or, for one before the first, all kinds of its file.
+func kindsAt(files kindfile.Files, place *hcl.Range) (names []string) {
+	for _, source := range files.Sources {
+		if place == nil || source.Name != place.Filename {
+			continue
+		}
+		for _, found := range slices.Backward(kindStart.FindAllSubmatchIndex(source.Text, -1)) {
+			if names = append(names, string(source.Text[found[2]:found[3]])); found[0] <= place.Start.Byte {
+				return names[len(names)-1:]
+			}
+		}
+	}
+	return names
+}
+
+func makeWithout(document *openapi.Document, options Options, unfit map[string]string) Result {
 	f := newFinder(document)
 	kinds := f.kinds()
 	nameKinds(kinds) // before any is left out, so that a kind has the same name in every selection
+	for _, k := range kinds {
+		if reason := unfit[k.name]; reason != "" {
+			f.used[k.object], f.reasons[k.object], f.used[k.collection], f.reasons[k.collection] = false, reason, false, reason
+		}
+	}
 	result := Result{Kinds: []Summary{}, Skipped: []Skipped{}}
 	for _, r := range f.routes {
 		if reason := f.reasonToSkip(r); reason != "" && options.Wanted(r.Path) {
 			result.Skipped = append(result.Skipped, Skipped{r.Path, reason})
 		}
 	}
-	kinds = slices.DeleteFunc(kinds, func(k *kind) bool { return !options.Wanted(k.object.Path) && !options.Wanted(k.collection.Path) })
+	kinds = slices.DeleteFunc(kinds, func(k *kind) bool {
+		return unfit[k.name] != "" || !options.Wanted(k.object.Path) && !options.Wanted(k.collection.Path)
+	})
 	for _, k := range kinds {
 		k.describe(f)
 		result.Kinds = append(result.Kinds, Summary{k.name, k.collection.Path, k.object.Path})

@@ -137,10 +137,11 @@ func (k *kind) describeWritten(a *attribute, body, read *openapi.Schema) {
 	}
 }
 
-// readElsewhere finds a field that replies have under another name: group_id as /group/id, or user_name as userName.
+// readElsewhere finds a field that replies have under another name: group_id as /group/id, or team_name as name.
 func (k *kind) readElsewhere(a *attribute, written *openapi.Schema) *openapi.Schema {
 	name := snake(a.key)
-	if key := keyLike(k.reply, name); key != "" && !writable(k.created, key) && !writable(k.updated, key) && !k.reply.Field(key).WriteOnly {
+	if key := cmp.Or(keyLike(k.reply, name), keyLike(k.reply, strings.TrimPrefix(name, k.object.noun()+"_"))); key != "" && !writable(k.created, key) && !writable(k.updated, key) && !k.reply.Field(key).WriteOnly &&
+		k.reply.Field(key).Type == written.Type && snake(key) != "id" {
 		a.readField = fieldText(key)
 		return k.reply.Field(key)
 	}

@@ -31,7 +31,7 @@ func files(document *openapi.Document, kinds []*kind, result Result) []File {
 	for _, k := range kinds {
 		name := firstFile
 		if len(kinds) > kindsInOneFile {
-			name = snake(cmp.Or(k.main().Tag, append(k.object.words(), firstFile)[0]))
+			name = snake(cmp.Or(cmp.Or(k.read, k.main()).Tag, append(k.object.words(), firstFile)[0]))
 		}
 		size := k.finish()
 		name = numbered(name, func(name string) bool {

@@ -89,7 +89,9 @@ func (f *finder) asObject(k *kind) string {
 	case r.post != nil && r.remove != nil:
 		k.create = r.post
 	case r.put != nil && r.remove != nil:
-		k.create = r.put
+		if k.create = r.put; r.patch != nil && r.patch.Body != nil && len(r.patch.Body.Fields) > 0 { // The PUT may only create.
+			k.update = r.patch
+		}
 	case f.createElsewhere(k):
 	case r.get != nil && k.update != nil && slices.Contains(k.update.Statuses, "201") && k.update == r.put:
 		k.create = r.put

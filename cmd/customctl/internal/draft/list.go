@@ -25,13 +25,17 @@ func (k *kind) describeList() {
 		k.note("There is no list, because the entries of GET " + k.list.Path + " do not hold their address.")
 		return
 	}
+	if own := k.address[len(k.address)-1]; k.read == nil && entry.IsScalar() && (!own.inPath || !k.isMembership()) {
+		k.note("There is no list, because it has only bare names, and no request reads the objects.")
+		return
+	}
 	if !k.addList(k.list, items) {
 		return
 	}
 	if envelope != "" {
 		k.block.Inner("list").Set("envelope", fieldText(envelope))
 	}
-	if own := k.address[len(k.address)-1]; k.read == nil && (!entry.IsScalar() || own.inPath && k.isMembership()) {
+	if k.read == nil {
 		read := k.block.Inner("read")
 		read.Options = nil
 		read.Set("from_list", true)

@@ -64,6 +64,9 @@ func (k *kind) linkByName(a *attribute, byNoun map[string][]*kind, basePath stri
 		return other == k || other.settings || k.object.isObject() && commonStart(k, other) == len(k.object.segments) ||
 			len(parametersOf(strings.Join(other.object.segments[commonStart(k, other):], "/"))) > 1
 	})
+	if name == "parent_id" && !a.inPath && k.idField != "" || name == "parent" && a.typ == "number" && k.idField != "" {
+		candidates = []*kind{k}
+	}
 	if len(candidates) == 0 || !oneOf(a.typ, "string number list(string) list(number) set(string) set(number)") {
 		return
 	}

@@ -135,7 +135,7 @@ func (o *options) print(w io.Writer, result draft.Result) error {
 		for _, k := range result.Kinds {
 			fmt.Fprintf(&text, "  %s\t%s\n", k.Name, termtext.Escape(k.ObjectPath))
 		}
-		fmt.Fprintf(&text, "\nWrote %d files to %s. Kinds: %d. Paths left out: %d.\n", len(result.Files), termtext.Escape(o.out), len(result.Kinds), len(result.Skipped))
+		fmt.Fprintf(&text, "\nWrote %d files to the folder %q. Kinds: %d. Paths left out: %d.\n", len(result.Files), o.out, len(result.Kinds), len(result.Skipped))
 		// The file's own server is not offered: it is often production, and verify writes.
 		fmt.Fprintf(&text, "Next, there, against a server that you may write to:\n\n  CUSTOM_API_TOKEN=... customctl verify --fix --url https://HOST%s\n", termtext.Escape(result.BasePath))
 	}

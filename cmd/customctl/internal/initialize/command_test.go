@@ -142,6 +142,15 @@ func TestTextStaysText(t *testing.T) {
 	assert.FileExists(t, filepath.Join(d.dir, "con_2.kinds.hcl"))
 }
 
+func TestAKindThatWouldNotLoadIsLeftOut(t *testing.T) {
+	source := strings.Replace(swagger(named, "things", "others"), `"tags": ["others"],`, `"consumes": ["application/json broken"],`, 1)
+	d := initFrom(t, write(t, filepath.Join(t.TempDir(), "api.json"), source))
+
+	assert.Len(t, d.Provider.Kinds, 1)
+	require.Len(t, d.Skipped, 2)
+	assert.Contains(t, d.Skipped[0].Reason, "content_type")
+}
+
 func TestRefsStayInTheFolder(t *testing.T) {
 	requests := 0
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests++ }))

@@ -1,6 +1,7 @@
 package initialize
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,9 +54,9 @@ func (o *options) draft(ctx context.Context) (_ draft.Result, warnings []string,
 	if err != nil {
 		return draft.Result{}, nil, err
 	}
-	result := draft.Make(document, choices)
-	warnings, err = document.Problems()
-	return result, warnings, err
+	result, err := draft.Make(document, choices)
+	warnings, unreadable := document.Problems()
+	return result, warnings, cmp.Or(unreadable, err)
 }
 
 func (o *options) fetch(ctx context.Context) (io.ReadCloser, error) {

@@ -115,6 +115,8 @@ func TestEachHabitGetsItsMend(t *testing.T) {
 			}
 			return x
 		}), mends: []string{`unset = "zero"`}},
+		"null refused": {api: refusing("not null", func(_, _, sent fields) bool { x, has := sent["x"]; return has && x == nil }),
+			x: `type = string; optional = true; example = "a"`, mends: []string{`unset = "zero"`}},
 		"never read": {api: without("x", false), mends: []string{"readable = false"}},
 		"masked":     {api: &api{show: func(o fields, _ bool) any { o["x"] = "****"; return o }}, x: "type = string; required = true", mends: []string{"readable = false"}},
 		"read elsewhere": {api: &api{show: func(o fields, _ bool) any {

@@ -43,17 +43,18 @@ func (s *subject) checkAttributes() {
 	if len(names) == 0 {
 		return
 	}
-	o, err := s.create(s.leastConfig())
-	if err != nil {
-		s.fault(Create, "", "A create that had worked then failed. "+told(err))
+	o := s.renew(nil)
+	if o == nil {
 		return
 	}
 	usual := o.seen
 	context := s.context
 	if !s.kind.Update.Skip && s.checkUpdateWorks(o) {
-		o = s.tryUpdates(o, names, found, context)
+		if o = s.renew(o); o != nil {
+			o = s.tryUpdates(o, names, found, context)
+		}
 	}
-	if o == nil || !s.discard(o) {
+	if o == nil || !s.mustDiscard(o) {
 		return
 	}
 	for _, name := range names {
@@ -84,6 +85,28 @@ func (s *subject) checkAttributes() {
 			s.conclude(a, *found[name])
 		}
 	}
+}
+
+// renew makes a plain object, in place of one that may be in a state that would spoil the next trial.
+// Where that fails it reports a fault, and returns nil.
+func (s *subject) renew(old *object) *object {
+	if old != nil && !s.mustDiscard(old) {
+		return nil
+	}
+	o, err := s.create(s.leastConfig())
+	if err != nil {
+		s.fault(Create, "", "A create that had worked then failed. "+told(err))
+		return nil
+	}
+	return o
+}
+
+func (s *subject) mustDiscard(o *object) bool {
+	if s.discard(o) {
+		return true
+	}
+	s.fault(Delete, "", "An object could not be deleted after it had been changed, so its attributes were not all checked. ("+o.stuck+")")
+	return false
 }
 
 func (s *subject) updatable(a *schema.Attribute) bool {
@@ -117,10 +140,7 @@ func (s *subject) tryUpdates(o *object, names []string, found map[string]*eviden
 			if s.putBack(a, o, config, before, e.update.verdict == stored) || o.original != nil {
 				continue
 			}
-			if !s.discard(o) { // It may be in a state that would spoil the other trials.
-				return nil
-			}
-			if o, _ = s.create(s.leastConfig()); o == nil {
+			if o = s.renew(o); o == nil {
 				return nil
 			}
 		}
@@ -160,11 +180,9 @@ func (s *subject) retryUpdates(names []string, found map[string]*evidence, usual
 		if e.onlyOneValue = good.verdict != stored || good.guess >= len(all); e.onlyOneValue {
 			continue
 		}
-		o, err := s.create(s.leastConfig())
-		if err != nil {
-			return
+		if o := s.renew(nil); o != nil {
+			e.update = s.tryUpdate(a, o)(all[good.guess].value)
+			s.discard(o)
 		}
-		e.update = s.tryUpdate(a, o)(all[good.guess].value)
-		s.discard(o)
 	}
 }

@@ -47,6 +47,12 @@ func (s *subject) concludeStored(a *schema.Attribute, e evidence, check Check) {
 			}
 		}
 	}
+	if a.Unreadable && !a.Sensitive && !a.InPath { // If it can be read after all, drift shows, and an import is whole.
+		found := s.findElsewhere(a, e.best().sent, e.best().fields, mend{})
+		if len(found.edits) > 0 && !strings.Contains(string(found.edits[1].Value), "/") {
+			s.apply(Read, found.asAdvice())
+		}
+	}
 	switch {
 	case e.onlyOneValue:
 		s.report(Change, NotChecked, a.Name, "The API takes only one of the values that were tried, so no change could be checked. Give it another as its `example`.")

@@ -20,11 +20,16 @@ func (s *subject) createFirst() *object {
 	if s.recipe == nil && !s.startRecipe() {
 		return nil
 	}
-	search := &recipeSearch{subject: s, spent: map[string]bool{}, refusals: map[string]error{}}
+	settled := s.recipeSettled
+	search := &recipeSearch{subject: s, spent: map[string]bool{}, missed: map[string]bool{}, refusals: map[string]error{}}
 	for range maxCreates {
 		config := s.leastConfig()
 		o, err := s.create(config)
 		if err == nil {
+			s.noParents = false // One may have been asked for while there was no recipe yet.
+			if s.recipeSettled = true; settled {
+				return o
+			}
 			return s.markRequired(o)
 		}
 		_, accepted := errors.AsType[unconfirmed](err)
@@ -101,15 +106,27 @@ func (s *subject) markRequired(o *object) *object {
 		case isLabel && doesWithout(): // It stays in the recipe, for people to know the objects by.
 		case !isLabel && (doesWithout() || s.attempt(Create, doesWithout, empties...)):
 			delete(s.recipe, name)
+		case s.hasSubstitute(name):
 		default:
 			s.insist(Create, setOn(path, "a create is refused without it", "optional", nil, "computed", nil, "required", true))
 		}
 	}
-	o, err := s.create(s.leastConfig())
-	if err != nil {
-		s.fault(Create, "", "A create that had worked then failed. "+told(err))
+	return s.renew(nil)
+}
+
+// hasSubstitute reports whether a create can do without the attribute if another one is set instead.
+func (s *subject) hasSubstitute(name string) bool {
+	for _, other := range s.settable() {
+		if _, used := s.recipe[other.Name]; used || other.NotOnCreate || other.Example == nil && other.OneOf == nil {
+			continue
+		}
+		for _, g := range s.guesses(other)[:min(3, len(s.guesses(other)))] {
+			if o, err := s.create(changed(changed(s.leastConfig(), name, nil), other.Name, g.value)); err == nil {
+				return s.discard(o)
+			}
+		}
 	}
-	return o
+	return false
 }
 
 // checkRead compares a new object with what an import of it gives.

@@ -140,8 +140,9 @@ func (s *subject) apply(check Check, m mend) bool {
 	return true
 }
 
+// faultsMended counts the mends that call for another round. Advice on the kind as a whole does not.
 func (s *subject) faultsMended() int {
-	return len(slices.DeleteFunc(slices.Clone(s.mended), func(f Finding) bool { return f.Level != Fault }))
+	return len(slices.DeleteFunc(slices.Clone(s.mended), func(f Finding) bool { return f.Level != Fault && f.Attribute == "" }))
 }
 
 // insist is apply for a mend that is called for. If it cannot be made, the fault stays open.

@@ -52,7 +52,17 @@ func (c *collection) grow(size int) bool {
 // listsAll reports whether the list has every one of the objects.
 func (c *collection) listsAll() (ok bool, requests traffic, err error) {
 	found, requests, err := c.listed(c.objects[0].state, false)
-	return err == nil && !slices.ContainsFunc(c.objects, func(o *object) bool { return found[o.id()] == nil }), requests, err
+	return err == nil && !slices.ContainsFunc(c.objects, func(o *object) bool { return entryOf(found, o) == nil }), requests, err
+}
+
+// entryOf allows for an API that changes the case of a name.
+func entryOf(listed map[string]values, o *object) values {
+	for id, entry := range listed {
+		if listed[o.id()] == nil && strings.EqualFold(id, o.id()) {
+			return entry
+		}
+	}
+	return listed[o.id()]
 }
 
 func (c *collection) complete() bool {
@@ -157,7 +167,7 @@ func (c *collection) checkWhole() {
 	var lacking []string
 	whole := c.with(setIn("list", "", "whole", true), func() bool {
 		found, requests, err := c.listed(o.state, true)
-		if err != nil || found[o.id()] == nil || c.look(o) != nil {
+		if err != nil || entryOf(found, o) == nil || c.look(o) != nil {
 			return false
 		}
 		fields, _ := o.fields.(map[string]any)
@@ -165,7 +175,7 @@ func (c *collection) checkWhole() {
 			// A field that this object has no value for may still be one that entries never have.
 			_, inRead := fields[a.ReadField[0]]
 			inList := slices.ContainsFunc(requests, func(e exchange) bool { return strings.Contains(e.text, jsonOf(a.ReadField[0])) })
-			if readable(a) && !a.InPath && (inRead && !inList || !schema.Equal(typed(a.ValueType(), found[o.id()][a.Name]), typed(a.ValueType(), o.seen[a.Name]))) {
+			if readable(a) && !a.InPath && (inRead && !inList || !schema.Equal(typed(a.ValueType(), entryOf(found, o)[a.Name]), typed(a.ValueType(), o.seen[a.Name]))) {
 				lacking = append(lacking, a.Name)
 			}
 		}

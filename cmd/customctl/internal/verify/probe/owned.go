@@ -3,7 +3,6 @@ package probe
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -167,32 +166,6 @@ func (s *subject) undo(o *object) error {
 	}
 	if !equal(off, o.config) && s.update(o, off) == nil {
 		err = s.delete(o)
-	}
-	return err
-}
-
-// restore gives settings the values that they had.
-func (s *subject) restore(o *object) error {
-	differing := func() (names []string) {
-		for _, a := range s.settable() {
-			if readable(a) && !a.InPath && !equal(o.seen[a.Name], o.original[a.Name]) && (!blank(o.seen[a.Name]) || !blank(o.original[a.Name])) {
-				names = append(names, a.Name)
-			}
-		}
-		return names
-	}
-	err := s.look(o)
-	if err == nil && len(differing()) > 0 {
-		config := maps.Clone(o.original)
-		for _, name := range differing() {
-			if config[name] == nil && s.attribute(name).Computed {
-				config[name] = emptyOf(s.attribute(name))
-			}
-		}
-		err = s.update(o, config)
-	}
-	if names := differing(); err == nil && len(names) > 0 {
-		return fmt.Errorf("%s could not be set back", strings.Join(names, ", "))
 	}
 	return err
 }

@@ -82,7 +82,7 @@ func (c *collection) checkPaging() {
 	if i := slices.IndexFunc(limitParameters, func(name string) bool { return limit == "" && c.ask(first, name, "2") == 2 }); i >= 0 {
 		limit = limitParameters[i]
 	}
-	if limit != "" && len(found) < 200 && c.checkSmallPages(limit, len(found)) {
+	if limit != "" && len(found) < 200 && c.checkSmallPages(limit) {
 		return
 	}
 	declared := list.PageParam != "" || list.OffsetParam != "" || list.CursorField != nil || list.CursorFromLast != nil
@@ -105,17 +105,17 @@ func (c *collection) checkPaging() {
 }
 
 // checkSmallPages lists with two entries a page. It is false if the API does not make pages that small.
-func (c *collection) checkSmallPages(limit string, count int) (small bool) {
+func (c *collection) checkSmallPages(limit string) (small bool) {
 	twoEach := setIn("list", "", "limit_param", limit, "limit", 2)
 	var first exchange
 	all := func() bool {
-		found, requests, err := c.listed(c.objects[0].state, false)
+		ok, requests, _ := c.listsAll()
 		if first.status == 0 && len(requests) > 0 {
 			first = requests[0]
 		}
-		return err == nil && len(found) == count
+		return ok
 	}
-	works := c.with(twoEach, all)
+	works := c.with(twoEach, all) || c.with(twoEach, all) // Somebody else's delete may have moved an entry between pages.
 	if entries, _ := c.entriesIn(first); len(entries) != 2 || works {
 		return len(entries) == 2
 	}

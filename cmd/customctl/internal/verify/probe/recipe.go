@@ -18,6 +18,8 @@ type recipeSearch struct {
 	// spent are the attributes of which every guess has been tried. culprit is the first that was still blamed then.
 	spent   map[string]bool
 	culprit string
+	// missed are those for whose absence alone a create was refused.
+	missed map[string]bool
 	// first is the first refusal, and refusals has the first that blamed each attribute.
 	first    error
 	refusals map[string]error
@@ -55,7 +57,8 @@ func (r *recipeSearch) suspects(err error, config values) []*schema.Attribute {
 			present = append(present, a)
 		}
 	}
-	return slices.Concat(byValue, present, absent)
+	withExample := slices.DeleteFunc(slices.Clone(absent), func(a *schema.Attribute) bool { return a.Example == nil })
+	return slices.Concat(byValue, withExample, present, absent)
 }
 
 // next reports whether there is another recipe to try.
@@ -63,9 +66,13 @@ func (r *recipeSearch) next(err error, config values) bool {
 	if r.first == nil {
 		r.first = err
 	}
-	for _, a := range r.suspects(err, config) {
+	suspects := r.suspects(err, config)
+	for _, a := range suspects {
 		if r.refusals[a.Name] == nil {
 			r.refusals[a.Name] = err
+		}
+		if config[a.Name] == nil && len(suspects) == 1 {
+			r.missed[a.Name] = true
 		}
 		if r.vary(a) {
 			return true
@@ -106,7 +113,7 @@ func (r *recipeSearch) vary(a *schema.Attribute) bool {
 		r.recipe[a.Name] = index
 		return true
 	}
-	if r.spent[a.Name], r.recipe[a.Name] = true, 0; !a.Required && !r.isName(a) {
+	if r.spent[a.Name], r.recipe[a.Name] = true, 0; !a.Required && !r.isName(a) && !r.missed[a.Name] {
 		delete(r.recipe, a.Name)
 	}
 	return false
@@ -131,7 +138,7 @@ func (r *recipeSearch) giveUp() {
 	if apiclient.StatusOf(refusal) == http.StatusNotFound {
 		message += " Check `path`, and that --url has the API's whole base path."
 	}
-	if len(guessed) > 0 {
+	if len(guessed) > 0 && apiclient.StatusOf(refusal) != http.StatusForbidden {
 		message += " An `example` for " + strings.Join(guessed, " or ") + " may help."
 	}
 	r.report(Create, NotChecked, "", message+" "+told(refusal))

@@ -80,6 +80,9 @@ func (s *subject) findAfterAll(o *object, created exchange, failure error) error
 		}
 		return failure
 	}
+	if label := s.label(); label != nil && label.InAddress && s.kind.ReadFromList && s.attempt(Read, func() bool { return s.look(o) == nil }, rewritten(label, []string{label.Name})...) {
+		return nil
+	}
 	if errors.Is(failure, errAbsent) && s.prompt < promptEnough && s.eventually(func() bool { return s.look(o) == nil }) && s.holdsOwnName(o.seen, o.config) &&
 		s.apply(Read, setIn("read", "a new object takes a while to show", "lag", "1m")) {
 		return nil
@@ -124,7 +127,11 @@ func (s *subject) findElsewhere(a *schema.Attribute, sent, fields any, fallback 
 	for _, p := range places(fields) {
 		taken := slices.ContainsFunc(s.settable(), func(other *schema.Attribute) bool { return readable(other) && slices.Equal(other.ReadField, p.field) })
 		if len(p.field) > 0 && !taken && s.marked(sent) && equal(p.value, sent) {
-			return setOn([]string{a.Name}, "that is where replies have it", "readable", nil, "read_field", p.field.String())
+			var where any
+			if !slices.Equal(p.field, a.Field) {
+				where = p.field.String()
+			}
+			return setOn([]string{a.Name}, "replies have it there", "readable", nil, "read_field", where)
 		}
 	}
 	return fallback

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,7 +24,8 @@ type subject struct {
 	references map[string]reference
 
 	// recipe has, for each attribute that a create needs, which of its guesses the API takes.
-	recipe map[string]int
+	recipe        map[string]int
+	recipeSettled bool
 	// strangers are the ids that were there before the run, by the scope of their list.
 	strangers map[string]map[string]bool
 	// parents are the objects that other kinds refer to. busy guards against a circle of references.
@@ -106,7 +108,7 @@ func (s *subject) isParent(a *schema.Attribute) bool {
 
 // isName reports whether the attribute tells the object from others, and so must get a fresh value each time.
 func (s *subject) isName(a *schema.Attribute) bool {
-	return !s.isParent(a) && (a.InAddress || a.Name == s.kind.Unique || nameLike.MatchString(a.Name) && !a.Sensitive)
+	return !s.isParent(a) && (a.InAddress || a.Name == s.kind.Unique || nameLike.MatchString(strings.TrimPrefix(a.Name, s.kind.Name+"_")) && !a.Sensitive)
 }
 
 // label is the text by which a person would know an object, or nil.
@@ -130,12 +132,16 @@ func (s *subject) label() *schema.Attribute {
 
 var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
 
-// findReferences takes those that are declared. A parent with neither that nor an example is looked
-// for by its path: /teams/{team}/members lies below the kind with /teams/{name}.
+// findReferences takes those that are declared. An attribute with neither that nor an example goes by its name,
+// as team and team_id do, or by its path: /teams/{team}/members lies below the kind with /teams/{name}.
 func (s *subject) findReferences() {
 	for _, a := range s.settable() {
 		if kind, attribute, ok := strings.Cut(a.References, "."); ok && s.subjects[kind] != nil {
 			s.references[a.Name] = reference{kind, attribute}
+		} else if kind, ok := strings.CutSuffix(a.Name, "_id"); ok && a.Example == nil && !a.InPath && (s.subjects[kind] != nil || kind == "parent") {
+			s.references[a.Name] = reference{cmp.Or(s.subjects[kind], s).kind.Name, items.AttrID}
+		} else if other := s.subjects[a.Name]; other != nil && other != s && a.Required && a.Example == nil && a.OneOf == nil && !s.isParent(a) && len(other.kind.Identity) == 1 {
+			s.references[a.Name] = reference{a.Name, other.kind.Identity[0]}
 		}
 	}
 	shape := func(path items.Template) string {

@@ -132,7 +132,7 @@ func (s *subject) trialOf(a *schema.Attribute, o *object, sent, before any) tria
 	}
 	if a.InAddress && o.fields != nil && !a.Normalized {
 		// An import takes it from the id, so only the reply shows what the API made of it.
-		if spelled := a.ReadField.Text(o.fields); !strings.EqualFold(spelled, textOf(sent)) && a.FromAPI == nil && resembles(sent, spelled) {
+		if spelled := a.ReadField.Text(o.fields); spelled != textOf(sent) && a.FromAPI == nil && resembles(sent, spelled) {
 			t.mends = rewritten(a, []string{a.Name})
 		}
 	}

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"cmp"
 	"maps"
 	"net/http"
 	"regexp"
@@ -50,13 +49,13 @@ func (s *subject) nudge(o *object, among []*schema.Attribute) (_ *schema.Attribu
 	return nil, refusal
 }
 
-// checkUpdateWorks sees that the API takes the kind's updates at all, and whether they merge.
+// checkUpdateWorks sees that the API takes the kind's updates at all, and whether they merge. It leaves the object changed.
 func (s *subject) checkUpdateWorks(o *object) bool {
 	easiest := s.easiest()
 	if len(easiest) == 0 {
 		return true
 	}
-	config, before := o.config, o.seen
+	before := o.seen
 	var first *schema.Attribute
 	var refusal error
 	works := func() bool {
@@ -81,11 +80,6 @@ func (s *subject) checkUpdateWorks(o *object) bool {
 	}
 	s.noteSideEffects(first, o, before)
 	s.checkMerges(o, first, easiest)
-	for _, a := range easiest {
-		if !equal(o.config[a.Name], config[a.Name]) {
-			s.putBack(s.attribute(a.Name), o, changed(o.config, a.Name, config[a.Name]), before[a.Name], false)
-		}
-	}
 	return true
 }
 
@@ -207,49 +201,5 @@ func (s *subject) checkClock(o *object, names []string, found map[string]*eviden
 	before := o.seen
 	if a, _ := s.nudge(o, []*schema.Attribute{s.attribute(names[i])}); a != nil {
 		s.noteSideEffects(a, o, before)
-	}
-}
-
-// examineSettings changes each attribute of an object that exists, and puts it back.
-func (s *subject) examineSettings() {
-	s.moved, s.updates, s.recipe = map[string][]string{}, nil, map[string]int{}
-	address := values{"id": s.kind.Name}
-	for _, a := range s.settable() {
-		if all := s.guesses(a); s.isParent(a) && len(all) > 0 {
-			address[a.Name] = all[0].value
-		} else if s.isParent(a) {
-			s.askForExample(Read, a.Name, nil)
-			return
-		}
-	}
-	s.checked[Read] = true
-	seen, _, err := s.view(address)
-	o := &object{subject: s, state: seen, original: values{}}
-	if err != nil || s.kind.Read.Skip {
-		s.report(Read, NotChecked, "", "The settings cannot be read, and so could not be put back. "+told(cmp.Or(err, errBlind)))
-		return
-	}
-	found := map[string]*evidence{}
-	var names []string
-	for _, a := range s.settable() {
-		if o.original[a.Name] = seen[a.Name]; !readable(a) && !a.InPath {
-			s.report(Change, NotChecked, a.Name, "No read returns it, so it could not be put back, and was left alone.")
-		} else if !s.isParent(a) {
-			found[a.Name], names = &evidence{}, append(names, a.Name)
-		}
-	}
-	o.config = maps.Clone(o.original)
-	if err := s.look(o); err != nil {
-		return
-	}
-	s.made = append(s.made, o)
-	if s.checkUpdateWorks(o) {
-		s.tryUpdates(o, names, found, values{})
-	}
-	s.discard(o)
-	for _, name := range names {
-		if a := s.attribute(name); settable(a) {
-			s.conclude(a, *found[name])
-		}
 	}
 }
