@@ -20,6 +20,9 @@ type Write struct {
 	InPath []string
 	// AllSecrets sends write-only values even if their versions have not changed.
 	AllSecrets bool
+	// IsCreate says that this update is the create of an object that always exists, and so the one
+	// chance to send what forces replacement.
+	IsCreate bool
 	// ChangedOnly leaves out of an update that merges the top-level attributes that stay as they are.
 	ChangedOnly bool
 }

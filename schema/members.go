@@ -73,7 +73,7 @@ func (e encoder) isNeedless(m *Attribute, v views) bool {
 	case m.InBody, m.AlwaysSend:
 		return false
 	case m.ForcesReplacement:
-		return true
+		return !e.IsCreate || !Known(v.planned)
 	}
 	return e.ChangedOnly && m.settable() && !m.WriteOnly && !m.contains(sendsSecret) && unchanged.equal(m, v.prior, v.planned)
 }

@@ -136,7 +136,7 @@ func (k *kind) checkReadFromList() {
 // checkTargets refuses a request that would go to the whole collection. With identity, object_path
 // is the collection's by default, and a bare DELETE there may delete everything in it.
 func (k *kind) checkTargets() {
-	if !k.has("identity") || !k.addressKnown() || k.AlwaysExists || k.list.has("write_back") {
+	if !k.has("identity") || !k.addressKnown() || k.AlwaysExists || !k.list.lacks("write_back") {
 		return
 	}
 	d := k.WithDefaults()

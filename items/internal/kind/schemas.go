@@ -51,6 +51,9 @@ func (k *Kind) withRoles(a schema.Attribute, inCreatePath []string) *schema.Attr
 	if k.Update.Skip && (a.Required || a.Optional) && !a.Local {
 		a.ForcesReplacement, a.Attributes = true, withForcingSecrets(a.Attributes)
 	}
+	if k.List != nil && k.List.WriteBack != "" && a.Computed && !a.Optional && !a.Unreadable {
+		a.SendBack = true // the parent takes the entry as it is sent, just like the other entries
+	}
 	switch a.Name {
 	case k.Unique:
 		a.Prefix = a.Name + PrefixSuffix

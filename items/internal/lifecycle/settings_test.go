@@ -58,3 +58,23 @@ func TestCreateOfSettingsKeepsWhatIsLeftToTheAPI(t *testing.T) {
 		assert.JSONEq(t, `{"value": "1", "theme": "dark"}`, r.Sent("PUT")[0].Body)
 	})
 }
+
+func TestCreateOfSettingsSendsWhatForcesReplacement(t *testing.T) {
+	edits := []string{`attribute "value" {`, "attribute \"value\" {\nforces_replacement = true"}
+	sim.Test(t, sim.Shape{Style: sim.Settings, Body: "merge"}, edits, func(t *testing.T, r *sim.Rig) {
+		r.Model.Add("web", "0")
+		assert.Empty(t, r.Succeeds(web))
+		assert.Equal(t, "1", r.Model.Things()[0].Value)
+	})
+}
+
+func TestSettingsAreTakenOverAndReset(t *testing.T) {
+	reset := []string{"retry {", "delete {\nmethod = \"PUT\"\nbody = { value = \"default\" }\n}\nretry {"}
+	sim.Test(t, sim.Shape{Style: sim.Settings}, reset, func(t *testing.T, r *sim.Rig) {
+		theirs := r.Model.Add("web", "0")
+		assert.Empty(t, r.Succeeds(web))
+		assert.Equal(t, "1", theirs.Value)
+		assert.Empty(t, r.Succeeds(nothing))
+		assert.Equal(t, "default", theirs.Value)
+	})
+}

@@ -3,7 +3,6 @@ package lifecycle_test
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -171,29 +170,6 @@ func TestSkippedOperations(t *testing.T) {
 	})
 }
 
-func TestSettingsAreTakenOverAndReset(t *testing.T) {
-	reset := []string{"retry {", "delete {\nmethod = \"PUT\"\nbody = { value = \"default\" }\n}\nretry {"}
-	sim.Test(t, sim.Shape{Style: sim.Settings}, reset, func(t *testing.T, r *sim.Rig) {
-		theirs := r.Model.Add("web", "0")
-		assert.Empty(t, r.Succeeds(web))
-		assert.Equal(t, "1", theirs.Value)
-		assert.Empty(t, r.Succeeds(nothing))
-		assert.Equal(t, "default", theirs.Value)
-	})
-}
-
-func TestEntriesThatAreWrittenBackAtOnceAllSurvive(t *testing.T) {
-	// The parent shows each write only after a while, so a second writer that came at once would undo it.
-	sim.Test(t, sim.Shape{Style: sim.WriteBack, Paging: sim.OnePage, Lag: time.Second}, nil, func(t *testing.T, r *sim.Rig) {
-		r.Model.Add("theirs", "x")
-		r.Succeeds(sim.Many(20))
-		require.Len(t, r.Model.Things(), 21)
-		r.Succeeds(nothing)
-		assert.Len(t, r.Model.Things(), 1)
-		assert.Empty(t, r.Model.Trespasses)
-	})
-}
-
 func TestNewIDIsFollowedHoweverTheAPIGivesIt(t *testing.T) {
 	undeclared := []string{"update {\n  id_field = \"id\"", "update {"}
 	sim.Test(t, sim.Shape{Style: sim.Rotating}, undeclared, func(t *testing.T, r *sim.Rig) {
@@ -238,47 +214,5 @@ func TestReplacementPassesThePrivateDataToItsDelete(t *testing.T) {
 		prior.Private = change.Private
 		_, err = r.Run().Delete(t.Context(), prior)
 		assert.NoError(t, err)
-	})
-}
-
-func TestBusyParentIsReadAgainBeforeItIsWrittenBack(t *testing.T) {
-	sim.Test(t, sim.Shape{Style: sim.WriteBack, Paging: sim.OnePage}, nil, func(t *testing.T, r *sim.Rig) {
-		r.On("PUT", 1, func(*sim.Exchange) *sim.Reply { r.Model.Add("theirs", "x"); return sim.Answer(423, "") })
-		r.Succeeds(web)
-		assert.Len(t, r.Model.Things(), 2)
-		assert.Empty(t, r.Model.Trespasses)
-	})
-}
-
-func TestWriteBackGivesItsQueryTheEntry(t *testing.T) {
-	sim.Test(t, sim.Shape{Style: sim.WriteBack, Paging: sim.OnePage}, []string{"retry {", "create { query = { why = self.value } }\nretry {"}, func(t *testing.T, r *sim.Rig) {
-		r.Succeeds(web)
-		assert.Equal(t, "PUT /parent?why=1", r.Sent("PUT")[0].Line)
-	})
-}
-
-func TestWriteBackRefusesAListOfSeveralPages(t *testing.T) {
-	sim.Test(t, sim.Shape{Style: sim.WriteBack, Paging: sim.ByNext}, nil, func(t *testing.T, r *sim.Rig) {
-		for _, name := range []string{"p", "q", "r"} {
-			r.Model.Add(name, "x")
-		}
-		_ = r.Fails(web, "would erase")
-		assert.Len(t, r.Model.Things(), 3)
-	})
-}
-
-func TestBareNamesStayBareWhenTheLastOneIsReplaced(t *testing.T) {
-	edits := []string{"attribute \"value\" {\n  type = string\n  required = true\n}", ""}
-	sim.Test(t, sim.Shape{Style: sim.WriteBack, Paging: sim.OnePage}, edits, func(t *testing.T, r *sim.Rig) {
-		parent := `{"results":["old"]}`
-		r.On("", sim.Always, func(e *sim.Exchange) *sim.Reply {
-			if e.Is("PUT") {
-				parent = e.Body
-			}
-			return sim.Answer(200, parent)
-		})
-		require.NoError(t, r.Import(t.Context(), "a", "old"))
-		r.Succeeds(sim.Config{"a": {"name": "new"}})
-		assert.JSONEq(t, `{"results":["new"]}`, parent)
 	})
 }

@@ -3,8 +3,6 @@ package rest
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
-
 	"terraform-provider-custom/items/internal/store"
 	"terraform-provider-custom/schema"
 )
@@ -24,20 +22,10 @@ func (s *settings) Create(ctx context.Context, w store.Write) (store.Receipt, er
 		// Planned as an update, it keeps the values that the configuration leaves to the API. An error is
 		// only about a replacement, and there is none.
 		plan, _ := k.Resource.Plan(imported, w.Config, schema.AfterImport)
-		w.Prior, w.Planned = withoutForcing(k.Resource, imported), plan.State
+		w.Prior, w.Planned = imported, plan.State
 		w.Revision = schema.Text(schema.Get(w.Current.Value, k.Revision))
 	}
 	receipt, err := s.Update(ctx, w)
 	receipt.Address = address
 	return receipt, err
-}
-
-// withoutForcing forgets the values that an update would leave out because they force replacement.
-func withoutForcing(s *schema.Schema, state tftypes.Value) tftypes.Value {
-	for _, a := range s.Attributes() {
-		if a.ForcesReplacement && !a.InPath {
-			state = schema.With(state, a.Name, tftypes.NewValue(a.ValueType(), nil))
-		}
-	}
-	return state
 }

@@ -56,7 +56,7 @@ func (a *api) merges() bool {
 func (a *api) updateValues(w store.Write) schema.Write {
 	k := a.kind
 	values := schema.Write{
-		Prior: w.Prior, Planned: w.Planned, Config: w.Config, AllSecrets: w.AllSecrets,
+		Prior: w.Prior, Planned: w.Planned, Config: w.Config, AllSecrets: w.AllSecrets, IsCreate: k.AlwaysExists && w.AllSecrets,
 		Merges: a.merges(), ChangedOnly: k.ChangedOnly && !a.patches(), InPath: k.Update.Path.Placeholders(),
 	}
 	switch {
