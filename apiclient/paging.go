@@ -163,7 +163,8 @@ func (p *Pager) fetch(ctx context.Context, here position) (_ *Response, document
 	if refusal, ok := errors.AsType[*StatusError](err); ok {
 		reply = refusal.Reply
 	}
-	if reply != nil && (p.isPastTheEnd(reply) || p.source.IsEmpty != nil && p.source.IsEmpty(ctx, reply)) {
+	announced := err != nil && p.signs.promise(p.entries) != "" // so a refusal cannot mean that there is no such page
+	if reply != nil && !announced && (p.isPastTheEnd(reply) || p.source.IsEmpty != nil && p.source.IsEmpty(ctx, reply)) {
 		return nil, nil, nil, nil
 	}
 	if err == nil {
@@ -198,10 +199,9 @@ func (p *Pager) ask(ctx context.Context, here position) (*Response, error) {
 }
 
 // isPastTheEnd recognises the 404 with which some APIs answer for the page after the last. One in
-// HTML may be a proxy's, and one for a page that the API has announced is a failure.
+// HTML may be a proxy's.
 func (p *Pager) isPastTheEnd(reply *Response) bool {
-	return reply.Status == http.StatusNotFound && p.pages > 0 && p.paging.PageParam != "" && !p.linked &&
-		!reply.IsHTML() && p.signs.promise(p.entries) == ""
+	return reply.Status == http.StatusNotFound && p.pages > 0 && p.paging.PageParam != "" && !p.linked && !reply.IsHTML()
 }
 
 // Entries finds a page's array. It never takes a reply of another shape for an empty page, because

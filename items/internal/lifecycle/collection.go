@@ -38,6 +38,8 @@ type Collection struct {
 	weakSignsHold atomic.Bool
 	// firstReadDone says that a new object has been read, and showsAtOnce that all such reads found it.
 	firstReadDone, showsAtOnce atomic.Bool
+	// showsLate says that a new object was missing from its first read.
+	showsLate atomic.Bool
 	// losesReplies says that a create has had an unknown outcome.
 	losesReplies atomic.Bool
 }

@@ -160,6 +160,7 @@ func (n *creation) readBack(ctx context.Context, planned tftypes.Value, reply *s
 	switch {
 	case missing != nil:
 		n.private.Unconfirmed = kind.NeverFound
+		c.showsLate.Store(true)
 		found, _, err = c.readUntil(ctx, planned, time.Now().Add(c.patience()))
 	case err != nil && !c.addressWorks.Load():
 		n.private.Unconfirmed = kind.NeverRead

@@ -251,3 +251,15 @@ func TestCreateThatNoReadCanConfirm(t *testing.T) {
 		assert.Empty(t, r.Plans(web))
 	})
 }
+
+func TestLostCreateIsSoughtForLongerOnceTheAPIHasLagged(t *testing.T) {
+	late := filtered
+	late.Lag = 10 * time.Second
+	sim.Test(t, late, []string{`lag = "10s"`, ""}, func(t *testing.T, r *sim.Rig) {
+		r.Serial = true
+		r.Lose("POST", badGateway)
+		r.On("POST", 1, func(*sim.Exchange) *sim.Reply { return nil })
+		r.Succeeds(sim.Many(2))
+		assert.Len(t, r.Model.Things(), 2)
+	})
+}

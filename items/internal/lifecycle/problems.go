@@ -168,7 +168,8 @@ func (c *Collection) stillAtWork(operation, seen string) *schema.Problem {
 }
 
 func (c *Collection) editedMeanwhile(operation string, prior kind.Object, now *store.Remote) error {
-	names := c.kind.Resource.Mismatches(prior.State, now.Value, prior.Private.Memory)
+	resource, memory := c.kind.Resource, prior.Private.Memory
+	names := resource.Mismatches(prior.State, resource.Refresh(prior.State, now.Value, memory), memory)
 	return &schema.Problem{
 		Summary: fmt.Sprintf("The %s was changed by somebody else", c.kind.Name),
 		Detail: fmt.Sprintf("Since it was last read, %s has changed at the API. That edit has been kept, and this %s has not been made.\n\n"+

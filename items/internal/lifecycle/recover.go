@@ -30,7 +30,11 @@ func (n *creation) recover(ctx context.Context, failure *store.WriteError) (kind
 		n.private.MayAppearUntil = time.Now().Add(n.c.lag(youth)).Unix()
 	}
 
-	found, result, err := n.search(ctx, failure, n.c.lag(replicaLag))
+	patience := n.c.lag(replicaLag)
+	if n.c.showsLate.Load() {
+		patience = max(patience, n.c.patience())
+	}
+	found, result, err := n.search(ctx, failure, patience)
 	renames := k.Unique != "" && k.Resource.Attribute(k.Unique).Normalized
 	switch {
 	case found != nil && waiting == store.FollowTask:

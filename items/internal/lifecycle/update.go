@@ -107,12 +107,18 @@ func (u *update) prepare(ctx context.Context) (err error) {
 	if u.current, err = u.readExisting(ctx); err != nil || !compares {
 		return err
 	}
-	memory := u.prior.Private.Memory
-	if !k.Resource.Matches(u.prior.State, u.current.Value, memory) && !k.Resource.Matches(u.planned, u.current.Value, memory) {
+	if !u.shows(u.current, u.prior.State) && !u.shows(u.current, u.planned) {
 		return u.c.editedMeanwhile("update", u.prior, u.current)
 	}
 	u.revision = schema.Text(schema.Get(u.current.Value, k.Revision))
 	return nil
+}
+
+// shows reports whether a read has the values of a state or plan. It may do so only as a refresh would
+// take it: many APIs leave out a default that is false, for one.
+func (u *update) shows(found *store.Remote, held tftypes.Value) bool {
+	resource, memory := u.c.kind.Resource, u.prior.Private.Memory
+	return resource.Matches(held, found.Value, memory) || resource.Matches(held, resource.Refresh(held, found.Value, memory), memory)
 }
 
 func (u *update) readExisting(ctx context.Context) (*store.Remote, error) {
@@ -140,9 +146,9 @@ func (u *update) reconsider(ctx context.Context, failure *store.WriteError) (lan
 	u.current = now
 
 	memory := u.prior.Private.Memory
-	asBefore := k.Resource.Matches(u.prior.State, now.Value, memory)
-	asPlanned := k.Resource.Matches(u.planned, now.Value, memory) ||
-		u.uncertain && k.Resource.ShowsUpdate(u.prior.State, u.planned, now.Value, memory)
+	asBefore := u.shows(now, u.prior.State)
+	asPlanned := u.shows(now, u.planned) ||
+		u.uncertain && k.Resource.ShowsUpdate(u.prior.State, u.planned, k.Resource.Refresh(u.planned, now.Value, memory), memory)
 	// No read can confirm a secret or a task, nor a write after which the object looks the same.
 	unchanged := asBefore || !failure.Stale && before != nil && schema.Equal(before.Value, now.Value)
 	confirmable := !u.allSecrets && !k.Resource.WritesUnseen(u.prior.State, u.planned) && u.c.traits.Waiting != store.FollowTask

@@ -86,8 +86,7 @@ func (u *update) watch(ctx context.Context, operation string, waiting store.Wait
 }
 
 func (u *update) showsOldValues(found *store.Remote) bool {
-	resource, memory := u.c.kind.Resource, u.prior.Private.Memory
-	return resource.Matches(u.prior.State, found.Value, memory) && !resource.Matches(u.planned, found.Value, memory)
+	return u.shows(found, u.prior.State) && !u.shows(found, u.planned)
 }
 
 // moveTo gives the object the id that an update has given it. That is saved whatever fails afterwards.

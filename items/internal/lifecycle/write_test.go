@@ -216,3 +216,20 @@ func TestReplacementPassesThePrivateDataToItsDelete(t *testing.T) {
 		assert.NoError(t, err)
 	})
 }
+
+func TestDefaultThatRepliesLeaveOutIsNobodysEdit(t *testing.T) {
+	paused := []string{`attribute "value" {`, "attribute \"paused\" {\ntype = bool\ndefault = false\n}\nattribute \"value\" {"}
+	sim.Test(t, sim.Shape{Style: sim.ByID, Guard: "etag"}, paused, func(t *testing.T, r *sim.Rig) {
+		r.Succeeds(web)
+		r.Succeeds(webAfter)
+		require.NoError(t, r.Import(t.Context(), "a", "1"))
+		r.Succeeds(web)
+		r.Succeeds(nothing)
+	})
+	sim.Test(t, sim.Shape{Style: sim.ByID, Waiting: sim.InObject}, paused, func(t *testing.T, r *sim.Rig) {
+		r.Succeeds(web)
+		require.NoError(t, r.Import(t.Context(), "a", "1"))
+		assert.Empty(t, r.Succeeds(webAfter))
+		assert.Equal(t, "2", r.Model.Things()[0].Value)
+	})
+}

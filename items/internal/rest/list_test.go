@@ -54,6 +54,7 @@ func TestListIsWholeOrAnError(t *testing.T) {
 		"a cursor in a body":              {"method = \"POST\"\ncursor_field = \"c\"\nbody = { after = cursor }", pages{page(`, "c": {"k": 1}`, 1), page("", 2)}, `POST /things {"after":{"k":1}} 2`},
 		"a POST that fails once":          {"method = \"POST\"\nbody = {}", pages{sim.Answer(500, ""), page("", 1)}, "POST /things {} 1"},
 		"a 404 that is an empty list":     {"empty_when = status == 404", pages{sim.Answer(404, "{}")}, "GET /things  0"},
+		"a page that is due is not empty": {byPage + "\nempty_when = status == 404", pages{page(`, "count": 2`, 1), sim.Answer(404, "{}")}, "404"},
 		"a page 404 is never empty":       {"empty_when = status == 404", pages{sim.PageNotFound()}, "404"},
 	} {
 		t.Run(name, func(t *testing.T) {
