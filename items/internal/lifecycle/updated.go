@@ -25,12 +25,17 @@ func (u *update) finish(ctx context.Context, receipt store.Receipt) (stored *sto
 	if stored = receipt.Object; err == nil && stored == nil {
 		stored, err = u.watch(ctx, "update", receipt.Waiting)
 	}
-	// If the old id shows the new values, the other id was that of something else, such as a job.
-	if u.otherID != "" && (errors.Is(err, errVanished) || err == nil && u.showsOldValues(stored)) {
-		return nil, u.unexpectedID(stored == nil)
-	} else if u.otherID != "" && err != nil {
+	switch {
+	case u.otherID == "":
+	case errors.Is(err, errVanished):
+		return nil, u.unexpectedID(true)
+	case u.c.traits.Waiting != store.Done: // while the old id answers, the other is most likely a job's
+	case err != nil:
 		return nil, fmt.Errorf("its reply has another id, %q, which may be the object's from now on: %w", u.otherID, err)
-	} else if err != nil {
+	case u.showsOldValues(stored):
+		return nil, u.unexpectedID(false)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return u.c.withShownOnce(stored, receipt.Fields)

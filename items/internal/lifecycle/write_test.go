@@ -178,6 +178,12 @@ func TestNewIDIsFollowedHoweverTheAPIGivesIt(t *testing.T) {
 		_ = r.Fails(webAfter, `the id "2"`)
 		holdsOne(t, r)
 	})
+	sim.Test(t, plain, []string{"retry {", "update { id_field = \"id\" }\nretry {"}, func(t *testing.T, r *sim.Rig) {
+		r.Succeeds(web)
+		r.Lose("PUT", sim.Answer(201, "", "Location", "/v1/things/1/versions/2"))
+		r.Succeeds(webAfter)
+		holdsOne(t, r)
+	})
 	sim.Test(t, sim.Shape{Style: sim.Rotating, Waiting: sim.InObject}, undeclared, func(t *testing.T, r *sim.Rig) {
 		r.Succeeds(web)
 		r.Lose("PUT", sim.Answer(202, `{"id": 2}`))

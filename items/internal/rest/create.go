@@ -155,6 +155,9 @@ func (a *api) addressInReply(address kind.Address, reply *apiclient.Response, do
 	if a.waiting != store.FollowTask || !k.ObjectPath.StartsWithLink() || reply.Status == http.StatusCreated { // else it may be the task
 		address.Learn(a.addressInLocation(reply))
 	}
+	if location, ok := reply.Location(); ok && location.Path != "" && reply.Status == http.StatusCreated {
+		address.Learn(kind.Address{kind.AttrID: path.Base(location.Path)})
+	}
 	return address
 }
 
@@ -170,12 +173,6 @@ func (a *api) addressInLocation(reply *apiclient.Response) kind.Address {
 			link = location.String()
 		}
 	}
-	parts, ok := a.kind.ObjectPath.Match(link)
-	if !ok {
-		parts = kind.Address{}
-	}
-	if reply.Status == http.StatusCreated {
-		kind.Address(parts).Learn(kind.Address{kind.AttrID: path.Base(location.Path)})
-	}
+	parts, _ := a.kind.ObjectPath.Match(link)
 	return parts
 }

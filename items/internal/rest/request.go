@@ -90,7 +90,8 @@ func (a *api) path(t kind.Template, address kind.Address) (string, error) {
 	if link, err := url.Parse(filled); err == nil && link.Scheme == "" && link.Host == "" && !strings.HasPrefix(filled, "//") {
 		return "/" + strings.TrimPrefix(link.String(), "/"), nil // a path below api_url
 	}
-	return "", fmt.Errorf("the id %q does not lie under api_url, and credentials go nowhere else. Make api_url the address by which the API calls itself", address[kind.AttrID])
+	name := t.Placeholders()[0]
+	return "", fmt.Errorf("the %s %q does not lie under api_url, and credentials go nowhere else. Make api_url the address by which the API calls itself", name, address[name])
 }
 
 func isLink(text string) bool {
