@@ -129,7 +129,7 @@ func (k *Kind) listSchemas() (query, listing *schema.Schema) {
 		Description: "The objects, in the API's order.",
 	}
 	description := fmt.Sprintf("Lists every %s.", k.Name)
-	query, all := schema.New(description, scope...), append(scope, objects)
+	query, all := schema.New(description, scope...), slices.Concat(scope, []*schema.Attribute{objects})
 	// Terraform marks a sensitive attribute in every element of a list, even where it is null, at a cost
 	// that grows with the square of their number. Only a list of another type escapes that.
 	if slices.ContainsFunc(objects.Attributes, hasSecret) && !slices.Contains(k.listScope, AttrOmitSecrets) && !slices.Contains(k.listScope, AttrPublicItems) {

@@ -203,7 +203,7 @@ func (d *deletion) watch(ctx context.Context) error {
 		}
 		// An object is often deleted because it has failed, and may go on saying so for a while.
 		if wasWell = wasWell || found.Progress.Failure == nil; wasWell && found.Progress.Failure != nil {
-			return found.Progress, nil
+			return found.Progress, nil //nolint:nilerr // poll reports the failure
 		}
 		return store.Progress{Working: true, Seen: cmp.Or(found.Progress.Seen, "it was still there")}, nil
 	})

@@ -57,7 +57,7 @@ func (c *Collection) readPending(ctx context.Context, prior kind.Object) (kind.R
 	switch {
 	case warning != nil:
 		// `terraform destroy` shows no warning of its refresh, so the entry stays for a delete to repeat it.
-		return kind.Result{Object: prior, Warnings: []*schema.Problem{warning}}, nil
+		return kind.Result{Object: prior, Warnings: []*schema.Problem{warning}}, nil //nolint:nilerr // it is only a warning
 	case found == nil:
 		return c.gone(), err
 	}

@@ -108,7 +108,7 @@ func (e *entries) writeBack(ctx context.Context, c call, edit arrayEdit) (store.
 		reply, err := e.retryWhileBusy(ctx, func() (*apiclient.Response, error) {
 			var tag string
 			if request, tag, unsent = e.editParent(ctx, c, edit); unsent != nil {
-				return nil, nil
+				return nil, nil //nolint:nilerr // it is returned below, and must not pass for the write's own
 			}
 			return sendGuarded(ctx, e.client.Do, request, tag)
 		})
