@@ -24,7 +24,7 @@ import (
 )
 
 // version is set by the release build.
-var version = "0.1.0"
+var version = "0.2.0"
 
 func main() {
 	if standin.Started() { // by Terraform, under customctl tap

@@ -1,6 +1,6 @@
 terraform {
   required_providers {
-    custom = { source = "local/custom", version = "0.1.0" }
+    custom = { source = "local/custom", version = "0.2.0" }
   }
 }
 
