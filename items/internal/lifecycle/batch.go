@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
@@ -108,7 +109,7 @@ func (c *Collection) addPage(ctx context.Context, cache *pageCache) error {
 }
 
 func (c *Collection) addEntries(cache *pageCache, entries []store.Entry) {
-	for _, entry := range entries {
+	for _, entry := range slices.Backward(entries) { // of two with one Key the first counts, as in a single read
 		cache.unread[c.kind.Key(entry.Address)] = entry
 	}
 }
