@@ -35,7 +35,7 @@ type Config map[string]JSON
 type JSON = map[string]any
 
 // Terraform does with one kind what the CLI does, with the habits that lose information: plan and
-// apply are separate runs, and the delete of a replacement gets none of the object's private data.
+// apply are separate runs, and the delete that replaces a tainted object gets none of its private data.
 type Terraform struct {
 	Kind      *items.Kind
 	Transport http.RoundTripper
@@ -171,7 +171,9 @@ func (tf *Terraform) Apply(ctx context.Context, config Config) Outcome {
 		case "delete":
 			return tf.remove(ctx, run, name, prior)
 		case "replace":
-			prior.Private = items.Private{}
+			if prior.Tainted {
+				prior.Private = items.Private{}
+			}
 			if warnings, err = tf.remove(ctx, run, name, prior); err != nil || ctx.Err() != nil {
 				return warnings, errors.Join(err, ctx.Err())
 			}
