@@ -79,7 +79,11 @@ type Options struct {
 func Make(document *openapi.Document, options Options) (Result, error) {
 	unfit := map[string]string{}
 	for {
-		result, known := makeWithout(document, options, unfit), len(unfit)
+		result, err := makeWithout(document, options, unfit)
+		if err != nil {
+			return result, err
+		}
+		known := len(unfit)
 		var files kindfile.Files
 		for _, file := range result.Files[:len(result.Files)-1] { // The last is main.tf.
 			files.Sources = append(files.Sources, kindfile.Source{Name: file.Name, Text: file.Text})
@@ -98,6 +102,9 @@ func Make(document *openapi.Document, options Options) (Result, error) {
 	}
 }
 
+// maxAttributes keeps the files to what a provider can load at every start.
+const maxAttributes = 40_000
+
 var kindStart = regexp.MustCompile(`(?m)^kind "(\w+)"`)
 
 // kindsAt names the kind in which a place lies or, for one before the first, all kinds of its file.
@@ -115,7 +122,7 @@ func kindsAt(files kindfile.Files, place *hcl.Range) (names []string) {
 	return names
 }
 
-func makeWithout(document *openapi.Document, options Options, unfit map[string]string) Result {
+func makeWithout(document *openapi.Document, options Options, unfit map[string]string) (Result, error) {
 	f := newFinder(document)
 	kinds := f.kinds()
 	nameKinds(kinds) // before any is left out, so that a kind has the same name in every selection
@@ -133,14 +140,21 @@ func makeWithout(document *openapi.Document, options Options, unfit map[string]s
 	kinds = slices.DeleteFunc(kinds, func(k *kind) bool {
 		return unfit[k.name] != "" || !options.Wanted(k.object.Path) && !options.Wanted(k.collection.Path)
 	})
+	attributes := 0
 	for _, k := range kinds {
 		k.describe(f)
+		for _, a := range k.attributes {
+			a.anywhere(func(*attribute) bool { attributes++; return false })
+		}
+		if attributes > maxAttributes {
+			return result, errors.New("its kinds would have more than 40,000 attributes. Choose some paths with --only")
+		}
 		result.Kinds = append(result.Kinds, Summary{k.name, k.collection.Path, k.object.Path})
 	}
 	result.URL, result.BasePath = serverURL(document.Server, options.Origin)
 	link(kinds, result.BasePath)
 	result.Files = files(document, kinds, result)
-	return result
+	return result, nil
 }
 
 // describe fills the kind's block in, but for its attributes, which other kinds have yet to refer to.

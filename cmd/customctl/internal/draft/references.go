@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ func link(kinds []*kind, basePath string) {
 	targets := slices.DeleteFunc(slices.Clone(kinds), func(k *kind) bool { return !k.object.isObject() })
 	byShape, byNoun := map[string]*kind{}, map[string][]*kind{}
 	for _, k := range targets {
-		if byShape[shape(k.object.segments)] = k; k.isMembership() && k.create.Method == "PUT" {
+		if byShape[shape(k.object.segments)] = k; k.isMembership() && k.create.Method == http.MethodPut {
 			continue
 		}
 		byNoun[squash(k.object.noun())] = append(byNoun[squash(k.object.noun())], k)

@@ -2,6 +2,7 @@ package draft
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 
 	"terraform-provider-custom/cmd/customctl/internal/hcltext"
@@ -187,7 +188,7 @@ func (n *nester) addMembers(a *attribute, written, read *openapi.Schema) {
 	if slices.Contains(left, "id") && a.nesting == "single" {
 		a.expandsTo = read
 	}
-	if a.expandsTo != nil && cmp.Or(n.update, &openapi.Operation{}).Method == "PATCH" {
+	if a.expandsTo != nil && cmp.Or(n.update, &openapi.Operation{}).Method == http.MethodPatch {
 		n.block.Inner("update").Set("keep_undeclared", false)
 	}
 }

@@ -36,7 +36,7 @@ func execute(args ...string) (stdout, stderr string, err error) {
 	return out.String(), errOut.String(), err
 }
 
-func write(t *testing.T, path, text string) string {
+func write(t testing.TB, path, text string) string {
 	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 	return path
@@ -207,7 +207,36 @@ func TestSchemasThatBranchOutGiveSmallKinds(t *testing.T) {
 	}
 }
 
+func numberedNames(format string, count int) []string {
+	names := make([]string, count)
+	for i := range names {
+		names[i] = fmt.Sprintf(format, i)
+	}
+	return names
+}
+
+// wide is a file with so many collections of so many fields.
+func wide(collections, fields int) string {
+	object := `{"properties": {` + strings.Join(numberedNames(`"f%d": {"type": "string"}`, fields), ",") + `}}`
+	return `{"object": ` + object + "," + swagger(`{"$ref": "#/object"}`, numberedNames("t%ds", collections)...)[1:]
+}
+
+func TestLimits(t *testing.T) {
+	assert.Contains(t, initFrom(t, write(t, filepath.Join(t.TempDir(), "api.json"), wide(1, 1001))).stderr, "counts as free-form")
+	_, _, err := execute("--openapi", write(t, filepath.Join(t.TempDir(), "api.json"), wide(1001, 40)), "--out", t.TempDir())
+	assert.ErrorContains(t, err, "more than 40,000 attributes")
+}
+
+func BenchmarkInit(b *testing.B) {
+	source := write(b, filepath.Join(b.TempDir(), "api.json"), wide(200, 30))
+	for b.Loop() {
+		_, _, err := execute("--openapi", source, "--out", filepath.Dir(source), "--force")
+		require.NoError(b, err)
+	}
+}
+
 func TestBadFilesGetAClearError(t *testing.T) {
+	halfGarden, _, _ := strings.Cut(read(t, "testdata/garden.yaml"), "components:\n")
 	laughs := "openapi: 3.0.0\na0: &a0 [x, x]\n"
 	for n := 1; n < 40; n++ {
 		laughs += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", n, n-1)
@@ -224,8 +253,8 @@ func TestBadFilesGetAClearError(t *testing.T) {
 		"openapi: 3.0.0\na: &a [*a]\n":         "without end",
 		laughs:                                 "more than 5 million values",
 		`{"a":` + strings.Repeat("[", 100_000): "nested more than 200 deep",
-		`{"a": {"$ref": "#/b"}, "b": {"$ref": "#/a"},` + swagger(`{"$ref": "#/a"}`, "things")[1:]:         "in a cycle",
-		read(t, "testdata/garden.yaml")[:strings.Index(read(t, "testdata/garden.yaml"), "components:\n")]: "may be cut off",
+		`{"a": {"$ref": "#/b"}, "b": {"$ref": "#/a"},` + swagger(`{"$ref": "#/a"}`, "things")[1:]: "in a cycle",
+		halfGarden: "may be cut off",
 	} {
 		dir := filepath.Join(t.TempDir(), "out")
 		_, _, err := execute("--openapi", write(t, filepath.Join(t.TempDir(), "api"), source), "--out", dir)

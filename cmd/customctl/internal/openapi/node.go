@@ -15,6 +15,7 @@ const (
 	MaxBytes  = 64 << 20
 	maxValues = 5_000_000
 	maxDepth  = 200
+	maxFields = 1000
 )
 
 var (

@@ -138,7 +138,12 @@ func (r *resolver) plain(n *node) *Schema {
 			s.Enum = append(s.Enum, choice.value())
 		}
 	}
-	for name, property := range n.get("properties").members() {
+	properties := n.get("properties")
+	if properties != nil && len(properties.keys) > maxFields {
+		r.warnings = append(r.warnings, fmt.Sprintf("an object with more than %d fields, the first of which is %q, counts as free-form", maxFields, properties.keys[0]))
+		properties = nil
+	}
+	for name, property := range properties.members() {
 		s.Fields = append(s.Fields, Field{Name: name, Required: slices.Contains(s.required, name), schema: r.later(property)})
 	}
 	if element := cmp.Or(n.get("items"), n.get("additionalProperties")); element.is(objectNode) {

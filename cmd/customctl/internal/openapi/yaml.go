@@ -51,11 +51,12 @@ func (r *yamlReader) read(y *yaml.Node, depth int) (*node, error) {
 		return target.node, nil
 	case y.Kind == yaml.ScalarNode:
 		n.typ = map[string]nodeType{"!!str": stringNode, "!!timestamp": stringNode, "!!int": numberNode, "!!float": numberNode, "!!bool": boolNode}[y.ShortTag()]
-		if n.typ == boolNode {
+		switch {
+		case n.typ == boolNode:
 			n.scalar = strings.ToLower(y.Value)
-		} else if n.typ == numberNode && !json.Valid([]byte(y.Value)) { // such as 0x1F or .inf
+		case n.typ == numberNode && !json.Valid([]byte(y.Value)): // such as 0x1F or .inf
 			n.typ = stringNode
-		} else if n.typ == nullNode {
+		case n.typ == nullNode:
 			n.scalar = ""
 		}
 	default:

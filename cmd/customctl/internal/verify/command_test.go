@@ -121,6 +121,20 @@ func TestAnAttributeWithNoValidValueIsNotCheckedUntilItHasAnExample(t *testing.T
 	verifyJSON(t, 0, "--url", url, kindFile(t, thing("", `type = string; optional = true; example = "LIC-7"`)))
 }
 
+func TestAValueThatIsThereAlreadyProvesNoUpdateIgnored(t *testing.T) {
+	url := (&api{write: func(next, _, _ fields) string {
+		if next["x"] = strings.ToLower(text(next["x"])); next["x"] != "red" {
+			return "x is no colour"
+		}
+		return ""
+	}}).start(t)
+	path := kindFile(t, thing("", `type = string; required = true; example = "RED"`))
+
+	findings := verifyJSON(t, 2, "--url", url, "--fix", path).Kinds[0].Findings
+	assert.Contains(t, findings[len(findings)-1].Message, "only one of the values")
+	assert.NotContains(t, content(t, path), "forces_replacement")
+}
+
 const family = `
 kind "part" {
   path = "/things/{thing}/parts"

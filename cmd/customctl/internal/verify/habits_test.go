@@ -66,17 +66,21 @@ func slice(r *http.Request, entries []any, size int) []any {
 	return entries[min(len(entries), max(0, page-1)*size):min(len(entries), max(1, page)*size)]
 }
 
-func TestEachHabitGetsItsMend(t *testing.T) {
-	const list = "type = list(string); optional = true"
+func uniqueBy(key string) *api {
 	unique := &api{}
 	unique.write = func(next, _, _ fields) string {
 		for _, other := range unique.objects {
-			if other["name"] == next["name"] && other["id"] != next["id"] {
+			if other[key] == next[key] && other["id"] != next["id"] {
 				return "taken"
 			}
 		}
 		return ""
 	}
+	return unique
+}
+
+func TestEachHabitGetsItsMend(t *testing.T) {
+	const list = "type = list(string); optional = true"
 	for name, c := range map[string]struct {
 		api        *api
 		options, x string
@@ -135,6 +139,12 @@ func TestEachHabitGetsItsMend(t *testing.T) {
 			slices.SortFunc(elements, func(a, b any) int { return strings.Compare(text(a), text(b)) })
 			return elements
 		}), x: list, mends: []string{"type = set(string)"}},
+		"few values, all rewritten": {api: &api{write: func(next, _, _ fields) string {
+			if next["x"] = strings.ToLower(text(next["x"])); next["x"] != "red" && next["x"] != "blue" {
+				return "x is no colour"
+			}
+			return ""
+		}}, x: `type = string; required = true; one_of = ["RED", "BLUE"]; example = "RED"`, mends: []string{"normalized = true"}},
 		"derived": {api: &api{write: func(next, _, _ fields) string { next["x"] = "/" + text(next["name"]); return "" }},
 			x: "type = string; computed = true", mends: []string{"changes_on_update = true"}},
 		"filled inside": {api: onX(func(x any, _ fields) any {
@@ -160,9 +170,10 @@ func TestEachHabitGetsItsMend(t *testing.T) {
 			delete(o, "id")
 			return fields{"data": o}
 		}}, mends: []string{`envelope = "data", id_field = "number"`}},
-		"unique":    {api: unique, options: "list { whole = true }", mends: []string{`unique = "name"`}},
-		"whole":     {api: &api{}, options: "list {}", mends: []string{"list { whole = true }"}},
-		"not whole": {api: without("x", true), options: "list { whole = true }", mends: []string{"list { whole = false }"}},
+		"unique":         {api: uniqueBy("name"), options: "list { whole = true }", mends: []string{`unique = "name"`}},
+		"unique example": {api: uniqueBy("x"), x: `type = string; required = true; example = "a"`, options: "list { whole = true }"},
+		"whole":          {api: &api{}, options: "list {}", mends: []string{"list { whole = true }"}},
+		"not whole":      {api: without("x", true), options: "list { whole = true }", mends: []string{"list { whole = false }"}},
 		"pages of five": {api: &api{page: func(r *http.Request, entries []any) any { return slice(r, entries, 5) }},
 			options: "list { whole = true }", mends: []string{`list { page_param = "page" }`}},
 		"items and cursors": {api: &api{page: func(r *http.Request, entries []any) any {

@@ -60,7 +60,8 @@ func (r *report) blameLeftovers() {
 	for i, k := range r.Kinds {
 		if k.Holds && slices.ContainsFunc(r.LeftBehind, func(l probe.Leftover) bool { return l.Kind == k.Name }) {
 			left := probe.Finding{Check: probe.Delete, Level: probe.Fault, Message: "An object may have been left behind."}
-			r.Kinds[i].Holds, r.Kinds[i].Findings = false, append(k.Findings, finding{Finding: left})
+			r.Kinds[i].Holds = false
+			r.Kinds[i].Findings = append(r.Kinds[i].Findings, finding{Finding: left})
 		}
 	}
 }

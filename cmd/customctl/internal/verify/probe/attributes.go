@@ -73,7 +73,7 @@ func (s *subject) checkAttributes() {
 				e.create, e.create.guess = again, first
 			}
 		}
-		if example := s.example(a); e.create.verdict <= refused && example != nil && same(a, example, current) {
+		if example := s.example(a); e.create.verdict <= refused && example != nil && alreadyHas(a, example, current) {
 			e.create = s.tryCreate(a, nil, current)(example) // The owner says that the usual value is the one to take.
 			e.create.guess = len(s.guesses(a))
 		}
@@ -173,7 +173,7 @@ func (s *subject) retryUpdates(names []string, found map[string]*evidence, usual
 			continue
 		}
 		good := e.create
-		if same(a, good.sent, usual[name]) { // An object has that value anyway, so it takes a second.
+		if alreadyHas(a, good.sent, usual[name]) { // An object has that value anyway, so it takes a second.
 			good = s.search(a, good.guess+1, usual[name], s.tryCreate(a, nil, usual[name]))
 		}
 		all := s.guesses(a)
@@ -181,7 +181,14 @@ func (s *subject) retryUpdates(names []string, found map[string]*evidence, usual
 			continue
 		}
 		if o := s.renew(nil); o != nil {
-			e.update = s.tryUpdate(a, o)(all[good.guess].value)
+			stores := func() bool {
+				e.update = s.tryUpdate(a, o)(all[good.guess].value)
+				return e.update.verdict == stored
+			}
+			// Before the object must be replaced for it: another field, sent back as it was, may be what wins.
+			if !stores() && s.merges() && !s.kind.ChangedOnly {
+				s.attempt(Change, stores, setIn("update", "a change of "+name+" counts only when it is sent alone", "changed_only", true))
+			}
 			s.discard(o)
 		}
 	}

@@ -164,12 +164,18 @@ func withComputed(a *schema.Attribute, held, got any) any {
 	return held
 }
 
+// alreadyHas reports that sending the value would be no change, since the API has it in some form. Nothing
+// could be learnt from that, least of all that the write was ignored.
+func alreadyHas(a *schema.Attribute, value, current any) bool {
+	return readable(a) && (same(a, value, current) || sameElements(value, current, resembles) || textOf(value) != "" && resembles(value, current))
+}
+
 func equal(x, y any) bool { return jsonOf(x) == jsonOf(y) }
 
 func sameElements(sent, got any, alike func(x, y any) bool) bool {
 	sents, _ := sent.([]any)
 	gots, _ := got.([]any)
-	return len(sents) == len(gots) && includes(gots, sents, alike)
+	return len(sents) > 0 && includes(gots, sents, alike) && includes(sents, gots, func(x, y any) bool { return alike(y, x) })
 }
 
 func includes(gots, sents []any, alike func(x, y any) bool) bool {

@@ -35,11 +35,17 @@ func (s *subject) guesses(a *schema.Attribute) []guess {
 		name := s.fresh()
 		all = append(all, guess{name + "-" + text, "Z" + name + "-" + text}, guess{value: name[len(Prefix)+1:] + text})
 	}
-	if example != nil {
+	if example != nil && !isName {
 		all = append(all, guess{example, reversed(example)})
+		if elements, _ := example.([]any); len(elements) > 1 { // a second value, to change to
+			all = append(all, guess{value: elements[1:2]})
+		}
 	}
 	if _, refers := s.references[a.Name]; !refers && !s.isParent(a) && (isName || !pointsElsewhere.MatchString(a.Name)) {
 		all = append(all, s.madeUp(a, a.ValueType(), isName)...)
+	}
+	if example != nil && isName { // Last, since nobody could tell such an object from their own.
+		all = append(all, guess{value: example})
 	}
 	return slices.DeleteFunc(all, func(g guess) bool { return !valid(a, g.value) })
 }

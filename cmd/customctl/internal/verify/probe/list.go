@@ -14,6 +14,8 @@ import (
 type collection struct {
 	*subject
 	objects []*object
+	// varies says that the API refuses two objects with the same example, such as an address.
+	varies bool
 }
 
 // checkCollection checks what takes several objects: the list, and whether names are unique.
@@ -33,6 +35,8 @@ func (s *subject) checkCollection() {
 		if several {
 			c.checkPaging()
 			c.checkUnique()
+		} else if c.label() != nil {
+			c.report(List, Advice, "", "Only one object could be made at a time, so paging was not put to the test.")
 		}
 		c.checkWhole()
 	}
@@ -40,13 +44,27 @@ func (s *subject) checkCollection() {
 
 func (c *collection) grow(size int) bool {
 	for len(c.objects) < size {
-		o, err := c.create(c.leastConfig())
+		o, err := c.create(c.anotherConfig())
+		if err != nil && len(c.objects) > 0 && !c.varies {
+			c.varies = true
+			o, err = c.create(c.anotherConfig())
+		}
 		if err != nil {
 			return false
 		}
 		c.objects = append(c.objects, o)
 	}
 	return true
+}
+
+func (c *collection) anotherConfig() values {
+	config := c.leastConfig()
+	for name, value := range config {
+		if all, next := c.guesses(c.attribute(name)), c.recipe[name]+1; c.varies && c.attribute(name).Example != nil && next < len(all) && equal(value, c.objects[0].config[name]) {
+			config[name] = all[next].value
+		}
+	}
+	return config
 }
 
 // listsAll reports whether the list has every one of the objects.
@@ -136,7 +154,7 @@ func (c *collection) checkUnique() {
 	var err error
 	create := func() bool {
 		var twin *object
-		if twin, err = c.create(changed(c.leastConfig(), label.Name, c.objects[0].config[label.Name])); err == nil {
+		if twin, err = c.create(changed(c.anotherConfig(), label.Name, c.objects[0].config[label.Name])); err == nil {
 			c.objects = append(c.objects, twin)
 		}
 		return true

@@ -115,7 +115,10 @@ func (c *collection) checkSmallPages(limit string) (small bool) {
 		}
 		return ok
 	}
-	works := c.with(twoEach, all) || c.with(twoEach, all) // Somebody else's delete may have moved an entry between pages.
+	works := c.with(twoEach, all)
+	if !works { // Somebody else's delete may have moved an entry between pages.
+		works = c.with(twoEach, all)
+	}
 	if entries, _ := c.entriesIn(first); len(entries) != 2 || works {
 		return len(entries) == 2
 	}

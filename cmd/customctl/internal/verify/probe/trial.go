@@ -34,7 +34,7 @@ func (s *subject) search(a *schema.Attribute, first int, current any, try func(v
 	for n := range all {
 		index := (first + n) % len(all)
 		g := all[index]
-		if readable(a) && same(a, g.value, current) || a.Default != nil && current == nil && equal(g.value, schema.ToJSON(*a.Default)) {
+		if alreadyHas(a, g.value, current) || a.Default != nil && current == nil && equal(g.value, schema.ToJSON(*a.Default)) {
 			continue
 		}
 		t := try(g.value)

@@ -34,7 +34,7 @@ func (s *subject) nudge(o *object, among []*schema.Attribute) (_ *schema.Attribu
 			continue
 		}
 		all := s.guesses(a)
-		all = slices.DeleteFunc(all[min(s.recipe[a.Name], len(all)):], func(g guess) bool { return readable(a) && same(a, g.value, o.seen[a.Name]) })
+		all = slices.DeleteFunc(all[min(s.recipe[a.Name], len(all)):], func(g guess) bool { return alreadyHas(a, g.value, o.seen[a.Name]) })
 		for _, g := range all[:min(len(all), 2)] {
 			config, before := o.config, o.seen[a.Name]
 			err := s.update(o, changed(config, a.Name, g.value))
@@ -118,9 +118,13 @@ func (s *subject) waysToUpdate(refusal error) (mends []mend) {
 	return mends
 }
 
+func (s *subject) merges() bool {
+	return s.kind.Update.Method != http.MethodPut && !s.kind.UpdateReplaces && s.kind.Update.Body == nil
+}
+
 // checkMerges sends an update without the attribute that has just been set, and sees whether that stays.
 func (s *subject) checkMerges(o *object, set *schema.Attribute, among []*schema.Attribute) {
-	if s.kind.Update.Method == http.MethodPut || s.kind.UpdateReplaces || s.kind.Update.Body != nil || s.kind.AlwaysExists || !readable(set) || zero(o.seen[set.Name]) {
+	if !s.merges() || s.kind.AlwaysExists || !readable(set) || zero(o.seen[set.Name]) {
 		return
 	}
 	others := slices.DeleteFunc(slices.Clone(among), func(a *schema.Attribute) bool { return a.Name == set.Name })

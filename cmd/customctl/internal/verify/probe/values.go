@@ -45,7 +45,10 @@ func typed(typ tftypes.Type, value any) tftypes.Value {
 		return valueIf(isObject, typ, members)
 	case tftypes.List, tftypes.Set:
 		for _, element := range array {
-			elements = append(elements, typed(elementType(typ), element))
+			v := typed(elementType(typ), element)
+			if !typ.Is(tftypes.Set{}) || !slices.ContainsFunc(elements, func(other tftypes.Value) bool { return schema.Equal(v, other) }) {
+				elements = append(elements, v)
+			}
 		}
 		return valueIf(isArray, typ, elements)
 	case tftypes.Tuple:
