@@ -59,6 +59,12 @@ func (f *findings) compareKinds(old, now *items.Kind) {
 	if now.Update.Skip && !old.Update.Skip {
 		f.add(old.TypeName(), "is now replaced by every change")
 	}
+	if now.UpdateIDField != nil && old.UpdateIDField == nil {
+		f.add(old.TypeName(), "may now get a new id in an update, which can replace what refers to it")
+	}
+	if old.Delete.Skip && !now.Delete.Skip {
+		f.add(old.TypeName(), "is now deleted by a destroy, which only forgot it")
+	}
 	switch single := "data." + old.TypeName(); {
 	case old.Read.Skip:
 	case now.Read.Skip:

@@ -61,6 +61,8 @@ func TestChangesOfAKind(t *testing.T) {
 		{nested("list", ""), nested("set", ""), "acme_p.a changes its type from list(object) to set(object)"},
 		{optional, attribute("type = string;optional = true;readable = false"), "data.acme_p.a is gone"},
 		{optional, optional + "update { skip = true }", "acme_p.a starts to force replacement; acme_p is now replaced by every change"},
+		{"", `update { id_field = "id" }`, "acme_p may now get a new id in an update, which can replace what refers to it"},
+		{"delete { skip = true }", "", "acme_p is now deleted by a destroy, which only forgot it"},
 		{"", "read { skip = true }", "data.acme_p is gone, and so is the resource's import"},
 		{"list {}", "", "data.acme_ps is gone"},
 		{"list {}", `plural = "all";list {}`, "data.acme_ps is gone"},
