@@ -28,6 +28,9 @@ func traced(p items.Provider, server tfprotov6.ProviderServer) (tfprotov6.Provid
 	}
 	options := trace.Options{Path: path, Setting: envTrace, Credentials: []string{os.Getenv(p.TokenVariable())}}
 	envBodies := p.Variable("TRACE_BODIES")
+	if os.Getenv(envBodies) == "" { // This one only says how to trace, so it can serve every provider.
+		envBodies = items.Provider{}.Variable("TRACE_BODIES")
+	}
 	if options.Bodies, err = strconv.ParseBool(cmp.Or(os.Getenv(envBodies), "0")); err != nil {
 		return nil, fmt.Errorf("%s must be 1 or 0", envBodies)
 	}
