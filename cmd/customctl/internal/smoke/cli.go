@@ -40,12 +40,14 @@ func (t *trial) environment() (env []string) {
 		switch {
 		case leadsOut.MatchString(name) && value != "":
 			t.say("customctl: a smoke test ignores " + name + ". Flags for the CLI go after --.")
-		case value != "" && (name == "TF_CLI_CONFIG_FILE" || name == "TF_PLUGIN_CACHE_DIR" || name == "TMPDIR"):
+		case value != "" && (name == "TF_CLI_CONFIG_FILE" || name == "TF_PLUGIN_CACHE_DIR"):
 			env = append(env, name+"="+firstThatHas(value, "."))
 		default:
 			env = append(env, variable)
 		}
 	}
+	// An interrupted CLI leaves its downloads and its plugins' sockets behind. A socket's path must be short, so it is relative.
+	env = append(env, "TMPDIR="+t.scratch, "PLUGIN_UNIX_SOCKET_DIR=.")
 	return append(env, tfprotov6server.EnvMock+"="+t.mock(), "TF_INPUT=0", "TF_IN_AUTOMATION=1", "CHECKPOINT_DISABLE=1")
 }
 

@@ -35,14 +35,18 @@ var passable = map[string]struct {
 	"var-file":         {to: toInit | toEvaluate},
 	"plugin-dir":       {to: toInit},
 	"upgrade":          {to: toInit, isAlone: true},
+	"lockfile":         {to: toInit},
 	"parallelism":      {to: toEvaluate | toApply},
 	"compact-warnings": {to: toEvaluate | toApply, isAlone: true},
 	"replace":          {to: toPropose},
 	"target":           {to: toPropose | toSettle},
 	"exclude":          {to: toPropose | toSettle},
-	// Every run has these already.
-	"no-color": {isAlone: true},
-	"input":    {isAlone: true},
+	// Pipelines pass these by habit. They mean nothing to a run that asks no questions, and has a state of its own.
+	"auto-approve": {isAlone: true},
+	"lock":         {isAlone: true},
+	"lock-timeout": {},
+	"no-color":     {isAlone: true},
+	"input":        {isAlone: true},
 }
 
 func passableFlags() string { return "-" + strings.Join(slices.Sorted(maps.Keys(passable)), ", -") }
