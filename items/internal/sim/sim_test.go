@@ -170,7 +170,9 @@ func (w *world) strangerActs(act string, e *Exchange) {
 	name, _ := w.config[resource]["name"].(string)
 	// An API may have no way to refuse a create that would overwrite, and the name must be news to the state.
 	refusesOverwrite := s.Style == ByName && !s.SoftDelete && s.Waiting != InTask || s.Style == Calls || s.Style == WriteBack || s.Style == ByID && s.Unique
+	w.tf.mu.Lock()
 	_, inState := w.tf.State[resource]
+	w.tf.mu.Unlock()
 	switch {
 	case s.Style == Settings, s.Style == WriteBack && s.Guard == "":
 	case act == "stranger adds":
