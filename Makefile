@@ -18,7 +18,7 @@ PLUGIN_DIR ?= $(HOME)/.terraform.d/plugins
 find_clis = $(if $(filter all,$(CLIS)),scripts/tool all-clis,$(if $(CLIS),echo '$(CLIS)',scripts/tool cli))
 # Scenarios often wait for a retry or a lag, so more run at once than a small machine has cores.
 go_test = clis=$$($(find_clis)) && CUSTOM_TEST_CLIS=$$clis CUSTOM_TEST_RACE=$(RACE) \
-	go test -timeout 60m -parallel 4 $(if $(RACE),-race)
+	go test -timeout 60m $(if $(RACE),-race -parallel 3,-parallel 6)
 
 .PHONY: build test test-all scenarios soak bench lint docs demo install dist clean
 

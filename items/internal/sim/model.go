@@ -117,9 +117,9 @@ func (m *Model) later(work func() (int, bool)) string {
 func (m *Model) runTasks() {
 	for _, t := range m.tasks {
 		if t.status == "working" && !time.Now().Before(t.due) {
-			before, ok := len(m.things), false
-			t.id, ok = t.work()
-			t.status = map[bool]string{true: "ready", false: "failed"}[ok]
+			before := len(m.things)
+			id, ok := t.work()
+			t.id, t.status = id, map[bool]string{true: "ready", false: "failed"}[ok]
 			if len(m.things) > before { // it was made when the task was due, and not when somebody looked
 				m.things[before].shown = t.due.Add(m.Shape.Lag)
 			}

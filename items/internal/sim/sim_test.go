@@ -137,7 +137,7 @@ func (w *world) applyWithFaults(apply faultyApply) {
 		return w.strike(script[n], e, interrupt)
 	}
 	w.tf.NoRefresh = apply.NoRefresh
-	w.apply(ctx)
+	_ = w.apply(ctx) // it may well fail
 	w.network.Fault, w.tf.NoRefresh, w.model.FailNextTask = nil, false, false
 }
 
@@ -234,7 +234,7 @@ func (w *world) converge() {
 }
 
 func errorsIn(err error) (all []error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // the outermost error is the list
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, inner := range joined.Unwrap() {
 			all = append(all, errorsIn(inner)...)
 		}
