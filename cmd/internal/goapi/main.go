@@ -20,7 +20,8 @@ import (
 )
 
 func main() {
-	file := &file{imports: map[string]string{}}
+	file := &file{imports: map[string]string{}, aliases: map[string]types.Object{}}
+	var exported []types.Object
 	source := importer.ForCompiler(token.NewFileSet(), "source", nil)
 	for _, path := range os.Args[1:] {
 		pkg, err := source.Import(path)
@@ -29,9 +30,17 @@ func main() {
 		}
 		for _, name := range pkg.Scope().Names() {
 			if object := pkg.Scope().Lookup(name); object.Exported() {
-				file.use(object)
+				exported = append(exported, object)
 			}
 		}
+	}
+	for _, object := range exported {
+		if alias, ok := object.Type().(*types.Alias); ok && alias.Obj() == object {
+			file.aliases[types.Unalias(alias).String()] = object
+		}
+	}
+	for _, object := range exported {
+		file.use(object)
 	}
 	text, err := format.Source([]byte(file.String()))
 	if err == nil {
@@ -45,6 +54,8 @@ func main() {
 type file struct {
 	// imports has each package's name in the file, by path.
 	imports map[string]string
+	// aliases has the exported name of each type that lies in an internal package, by its full name.
+	aliases map[string]types.Object
 	body    strings.Builder
 }
 
@@ -69,15 +80,27 @@ func (f *file) nameOf(pkg *types.Package) string {
 	return f.imports[pkg.Path()]
 }
 
-var unexportedName = regexp.MustCompile(`\w\.[a-z_]`)
+var (
+	unexportedName = regexp.MustCompile(`\w\.[a-z_]`)
+	internalName   = regexp.MustCompile(`[\w./-]+/internal/[\w/]+\.\w+`)
+)
 
 // hasType states the type of an expression, or only that it exists if no user could spell that type.
 func (f *file) hasType(statement, expression string, t types.Type) {
-	if unexportedName.MatchString(types.TypeString(t, (*types.Package).Name)) {
+	hasNoAlias := func(name string) bool { return f.aliases[name] == nil }
+	if unexportedName.MatchString(types.TypeString(t, (*types.Package).Name)) || slices.ContainsFunc(internalName.FindAllString(t.String(), -1), hasNoAlias) {
 		f.line("_ = %s", expression)
 		return
 	}
-	f.line(statement, types.TypeString(t, f.nameOf), expression)
+	spelled := types.TypeString(t, func(pkg *types.Package) string {
+		if strings.Contains(pkg.Path(), "/internal/") {
+			return pkg.Path()
+		}
+		return f.nameOf(pkg)
+	})
+	f.line(statement, internalName.ReplaceAllStringFunc(spelled, func(name string) string {
+		return f.nameOf(f.aliases[name].Pkg()) + "." + f.aliases[name].Name()
+	}), expression)
 }
 
 const (

@@ -21,7 +21,6 @@ import (
 	localapi "terraform-provider-custom/apiclient/localapi"
 	items "terraform-provider-custom/items"
 	hook "terraform-provider-custom/items/hook"
-	kind "terraform-provider-custom/items/internal/kind"
 	kindfile "terraform-provider-custom/items/kindfile"
 	schema "terraform-provider-custom/schema"
 	tfprotov6server "terraform-provider-custom/tfprotov6server"
@@ -600,22 +599,22 @@ func _() {
 	is[string](&x.Description)
 	is[string](&x.TokenHeader)
 	is[*string](&x.TokenPrefix)
-	is[*kind.Login](&x.Login)
+	is[*items.Login](&x.Login)
 }
 
 func _() {
 	var x items.Address
 	_ = &x
 	_ = (map[string]string)(x)
-	var _ func() kind.Address = x.Composed
+	var _ func() items.Address = x.Composed
 	_ = items.Address.Composed
-	var _ func() kind.Address = x.Decomposed
+	var _ func() items.Address = x.Decomposed
 	_ = items.Address.Decomposed
 	var _ func() bool = x.HasTwoSpellings
 	_ = items.Address.HasTwoSpellings
-	var _ func(from kind.Address) = x.Learn
+	var _ func(from items.Address) = x.Learn
 	_ = items.Address.Learn
-	var _ func(names []string) kind.Address = x.Only
+	var _ func(names []string) items.Address = x.Only
 	_ = items.Address.Only
 }
 
@@ -654,9 +653,9 @@ func _() {
 	_ = items.Change{Object: x.Object}
 	_ = items.Change{Replace: x.Replace}
 	_ = items.Change{Warnings: x.Warnings}
-	is[kind.Object](&x.Object)
+	is[items.Object](&x.Object)
 	is[tftypes.Value](&x.State)
-	is[kind.Private](&x.Private)
+	is[items.Private](&x.Private)
 	is[[]*tftypes.AttributePath](&x.Replace)
 	is[[]*schema.Problem](&x.Warnings)
 	var _ func() bool = x.Pending
@@ -668,14 +667,14 @@ func _() {
 	_ = x == x
 	_ = items.Collection{Kind: x.Kind}
 	is[*items.Kind](&x.Kind)
-	is[kind.Definition](&x.Definition)
+	is[items.Definition](&x.Definition)
 	is[string](&x.Provider)
 	is[string](&x.Name)
 	is[string](&x.Plural)
 	is[string](&x.Description)
 	is[[]*schema.Attribute](&x.Attributes)
-	is[kind.Template](&x.Path)
-	is[kind.Template](&x.ObjectPath)
+	is[items.Template](&x.Path)
+	is[items.Template](&x.ObjectPath)
 	is[[]string](&x.IdentifiedBy)
 	is[int64](&x.IdentityVersion)
 	is[schema.Field](&x.IDField)
@@ -686,9 +685,9 @@ func _() {
 	is[string](&x.Revision)
 	is[bool](&x.ETag)
 	is[bool](&x.AlwaysExists)
-	is[kind.Template](&x.Lock)
-	is[kind.Expression](&x.SharedHeaders)
-	is[kind.Expression](&x.SharedQuery)
+	is[items.Template](&x.Lock)
+	is[items.Expression](&x.SharedHeaders)
+	is[items.Expression](&x.SharedQuery)
 	is[schema.Field](&x.CreateIDField)
 	is[bool](&x.ReadFromList)
 	is[time.Duration](&x.Lag)
@@ -698,10 +697,10 @@ func _() {
 	is[bool](&x.ChangedOnly)
 	is[schema.Field](&x.UpdateIDField)
 	is[bool](&x.Partial)
-	is[*kind.List](&x.List)
-	is[*kind.Gone](&x.Gone)
-	is[*kind.Wait](&x.Wait)
-	is[*kind.Retry](&x.Retry)
+	is[*items.List](&x.List)
+	is[*items.Gone](&x.Gone)
+	is[*items.Wait](&x.Wait)
+	is[*items.Retry](&x.Retry)
 	is[*schema.Schema](&x.Resource)
 	is[*schema.Schema](&x.Lookup)
 	is[*schema.Schema](&x.Listing)
@@ -727,7 +726,7 @@ func _() {
 	var _ func() string = x.PluralTypeName
 	_ = items.Collection.PluralTypeName
 	var _ func(ctx context.Context, prior items.Object) (items.Result, error) = x.Read
-	var _ func(o kind.Operation) schema.Field = x.ReplyEnvelope
+	var _ func(o items.Operation) schema.Field = x.ReplyEnvelope
 	_ = items.Collection.ReplyEnvelope
 	var _ func(ctx context.Context, config tftypes.Value, withState bool) iter.Seq2[items.Match, error] = x.Search
 	var _ func() string = x.TypeName
@@ -737,7 +736,7 @@ func _() {
 	_ = items.Collection.Validate
 	var _ func(config tftypes.Value) error = x.ValidateLookup
 	_ = items.Collection.ValidateLookup
-	var _ func() kind.Definition = x.WithDefaults
+	var _ func() items.Definition = x.WithDefaults
 	_ = items.Collection.WithDefaults
 }
 
@@ -800,8 +799,8 @@ func _() {
 	is[string](&x.Plural)
 	is[string](&x.Description)
 	is[[]*schema.Attribute](&x.Attributes)
-	is[kind.Template](&x.Path)
-	is[kind.Template](&x.ObjectPath)
+	is[items.Template](&x.Path)
+	is[items.Template](&x.ObjectPath)
 	is[[]string](&x.IdentifiedBy)
 	is[int64](&x.IdentityVersion)
 	is[schema.Field](&x.IDField)
@@ -812,13 +811,13 @@ func _() {
 	is[string](&x.Revision)
 	is[bool](&x.ETag)
 	is[bool](&x.AlwaysExists)
-	is[kind.Template](&x.Lock)
-	is[kind.Expression](&x.SharedHeaders)
-	is[kind.Expression](&x.SharedQuery)
-	is[kind.Operation](&x.Create)
-	is[kind.Operation](&x.Read)
-	is[kind.Operation](&x.Update)
-	is[kind.Operation](&x.Delete)
+	is[items.Template](&x.Lock)
+	is[items.Expression](&x.SharedHeaders)
+	is[items.Expression](&x.SharedQuery)
+	is[items.Operation](&x.Create)
+	is[items.Operation](&x.Read)
+	is[items.Operation](&x.Update)
+	is[items.Operation](&x.Delete)
 	is[schema.Field](&x.CreateIDField)
 	is[bool](&x.ReadFromList)
 	is[time.Duration](&x.Lag)
@@ -828,14 +827,14 @@ func _() {
 	is[bool](&x.ChangedOnly)
 	is[schema.Field](&x.UpdateIDField)
 	is[bool](&x.Partial)
-	is[*kind.List](&x.List)
-	is[*kind.Gone](&x.Gone)
-	is[*kind.Wait](&x.Wait)
-	is[*kind.Retry](&x.Retry)
+	is[*items.List](&x.List)
+	is[*items.Gone](&x.Gone)
+	is[*items.Wait](&x.Wait)
+	is[*items.Retry](&x.Retry)
 	var _ func() []string = x.IdentityParts
 	_ = items.Definition.IdentityParts
-	var _ func(o kind.Operation) schema.Field = x.ReplyEnvelope
-	var _ func() kind.Definition = x.WithDefaults
+	var _ func(o items.Operation) schema.Field = x.ReplyEnvelope
+	var _ func() items.Definition = x.WithDefaults
 	_ = items.Definition.WithDefaults
 }
 
@@ -862,7 +861,7 @@ func _() {
 	is[[]int](&x.Statuses)
 	is[schema.Field](&x.Field)
 	is[string](&x.Value)
-	is[kind.Expression](&x.When)
+	is[items.Expression](&x.When)
 }
 
 func _() {
@@ -882,14 +881,14 @@ func _() {
 	_ = items.Kind{Listing: x.Listing}
 	_ = items.Kind{Query: x.Query}
 	_ = items.Kind{Identity: x.Identity}
-	is[kind.Definition](&x.Definition)
+	is[items.Definition](&x.Definition)
 	is[string](&x.Provider)
 	is[string](&x.Name)
 	is[string](&x.Plural)
 	is[string](&x.Description)
 	is[[]*schema.Attribute](&x.Attributes)
-	is[kind.Template](&x.Path)
-	is[kind.Template](&x.ObjectPath)
+	is[items.Template](&x.Path)
+	is[items.Template](&x.ObjectPath)
 	is[[]string](&x.IdentifiedBy)
 	is[int64](&x.IdentityVersion)
 	is[schema.Field](&x.IDField)
@@ -900,13 +899,13 @@ func _() {
 	is[string](&x.Revision)
 	is[bool](&x.ETag)
 	is[bool](&x.AlwaysExists)
-	is[kind.Template](&x.Lock)
-	is[kind.Expression](&x.SharedHeaders)
-	is[kind.Expression](&x.SharedQuery)
-	is[kind.Operation](&x.Create)
-	is[kind.Operation](&x.Read)
-	is[kind.Operation](&x.Update)
-	is[kind.Operation](&x.Delete)
+	is[items.Template](&x.Lock)
+	is[items.Expression](&x.SharedHeaders)
+	is[items.Expression](&x.SharedQuery)
+	is[items.Operation](&x.Create)
+	is[items.Operation](&x.Read)
+	is[items.Operation](&x.Update)
+	is[items.Operation](&x.Delete)
 	is[schema.Field](&x.CreateIDField)
 	is[bool](&x.ReadFromList)
 	is[time.Duration](&x.Lag)
@@ -916,10 +915,10 @@ func _() {
 	is[bool](&x.ChangedOnly)
 	is[schema.Field](&x.UpdateIDField)
 	is[bool](&x.Partial)
-	is[*kind.List](&x.List)
-	is[*kind.Gone](&x.Gone)
-	is[*kind.Wait](&x.Wait)
-	is[*kind.Retry](&x.Retry)
+	is[*items.List](&x.List)
+	is[*items.Gone](&x.Gone)
+	is[*items.Wait](&x.Wait)
+	is[*items.Retry](&x.Retry)
 	is[*schema.Schema](&x.Resource)
 	is[*schema.Schema](&x.Lookup)
 	is[*schema.Schema](&x.Listing)
@@ -933,11 +932,11 @@ func _() {
 	var _ func(sourceType string, state []byte) (items.Object, error) = x.Move
 	var _ func(prior items.Object, config tftypes.Value) (items.Change, error) = x.Plan
 	var _ func() string = x.PluralTypeName
-	var _ func(o kind.Operation) schema.Field = x.ReplyEnvelope
+	var _ func(o items.Operation) schema.Field = x.ReplyEnvelope
 	var _ func() string = x.TypeName
 	var _ func(config tftypes.Value, writeOnlyAllowed bool) error = x.Validate
 	var _ func(config tftypes.Value) error = x.ValidateLookup
-	var _ func() kind.Definition = x.WithDefaults
+	var _ func() items.Definition = x.WithDefaults
 	_ = items.Kind.WithDefaults
 }
 
@@ -967,18 +966,18 @@ func _() {
 	_ = items.List{MoreField: x.MoreField}
 	_ = items.List{LimitParam: x.LimitParam}
 	_ = items.List{Limit: x.Limit}
-	is[kind.Template](&x.Path)
+	is[items.Template](&x.Path)
 	is[string](&x.Method)
 	is[string](&x.ContentType)
-	is[kind.Expression](&x.Query)
-	is[kind.Expression](&x.Headers)
-	is[kind.Expression](&x.Body)
+	is[items.Expression](&x.Query)
+	is[items.Expression](&x.Headers)
+	is[items.Expression](&x.Body)
 	is[schema.Field](&x.Items)
 	is[bool](&x.OmitsEmpty)
-	is[kind.Expression](&x.EmptyWhen)
+	is[items.Expression](&x.EmptyWhen)
 	is[schema.Field](&x.Envelope)
 	is[string](&x.Filter)
-	is[kind.Template](&x.FilterValue)
+	is[items.Template](&x.FilterValue)
 	is[bool](&x.Whole)
 	is[string](&x.WriteBack)
 	is[string](&x.PageParam)
@@ -1003,12 +1002,12 @@ func _() {
 	_ = items.Login{CSRF: x.CSRF}
 	_ = items.Login{ExpiredWhen: x.ExpiredWhen}
 	is[string](&x.Method)
-	is[kind.Template](&x.Path)
+	is[items.Template](&x.Path)
 	is[string](&x.ContentType)
-	is[kind.Expression](&x.Body)
+	is[items.Expression](&x.Body)
 	is[schema.Field](&x.TokenField)
-	is[*kind.CSRF](&x.CSRF)
-	is[kind.Expression](&x.ExpiredWhen)
+	is[*items.CSRF](&x.CSRF)
+	is[items.Expression](&x.ExpiredWhen)
 }
 
 func _() {
@@ -1018,7 +1017,7 @@ func _() {
 	_ = items.Match{Identity: x.Identity}
 	_ = items.Match{State: x.State}
 	is[string](&x.Label)
-	is[kind.Address](&x.Identity)
+	is[items.Address](&x.Identity)
 	is[tftypes.Value](&x.State)
 }
 
@@ -1055,7 +1054,7 @@ func _() {
 	_ = items.Object{State: x.State}
 	_ = items.Object{Private: x.Private}
 	is[tftypes.Value](&x.State)
-	is[kind.Private](&x.Private)
+	is[items.Private](&x.Private)
 	var _ func() bool = x.Pending
 	_ = items.Object.Pending
 }
@@ -1072,11 +1071,11 @@ func _() {
 	_ = items.Operation{Envelope: x.Envelope}
 	_ = items.Operation{Skip: x.Skip}
 	is[string](&x.Method)
-	is[kind.Template](&x.Path)
+	is[items.Template](&x.Path)
 	is[string](&x.ContentType)
-	is[kind.Expression](&x.Query)
-	is[kind.Expression](&x.Headers)
-	is[kind.Expression](&x.Body)
+	is[items.Expression](&x.Query)
+	is[items.Expression](&x.Headers)
+	is[items.Expression](&x.Body)
 	is[*schema.Field](&x.Envelope)
 	is[bool](&x.Skip)
 }
@@ -1107,13 +1106,13 @@ func _() {
 	is[bool](&x.Unwritten)
 	is[bool](&x.Partial)
 	is[int64](&x.Created)
-	is[kind.Doubt](&x.Unconfirmed)
-	is[*kind.Task](&x.Task)
+	_ = x.Unconfirmed
+	_ = x.Task
 	is[bool](&x.Unchecked)
 	is[int64](&x.MayAppearUntil)
 	is[bool](&x.Mock)
 	is[bool](&x.MockImport)
-	is[kind.Refusal](&x.Refusal)
+	is[items.Refusal](&x.Refusal)
 	var _ func() ([]byte, error) = x.Encode
 	_ = items.Private.Encode
 }
@@ -1157,9 +1156,9 @@ func _() {
 	_ = items.Result{Object: x.Object}
 	_ = items.Result{Warnings: x.Warnings}
 	_ = items.Result{Remember: x.Remember}
-	is[kind.Object](&x.Object)
+	is[items.Object](&x.Object)
 	is[tftypes.Value](&x.State)
-	is[kind.Private](&x.Private)
+	is[items.Private](&x.Private)
 	is[[]*schema.Problem](&x.Warnings)
 	is[bool](&x.Remember)
 	var _ func() bool = x.Pending
@@ -1171,7 +1170,7 @@ func _() {
 	_ = x == x
 	_ = items.Retry{When: x.When}
 	_ = items.Retry{Timeout: x.Timeout}
-	is[kind.Expression](&x.When)
+	is[items.Expression](&x.When)
 	is[time.Duration](&x.Timeout)
 }
 
@@ -1183,7 +1182,7 @@ func _() {
 	var x items.Template
 	_ = x == x
 	_ = (string)(x)
-	var _ func(segment string) kind.Template = x.Child
+	var _ func(segment string) items.Template = x.Child
 	_ = items.Template.Child
 	var _ func(values map[string]string) (string, error) = x.Fill
 	_ = items.Template.Fill
@@ -1211,7 +1210,7 @@ func _() {
 	_ = items.Wait{Failed: x.Failed}
 	_ = items.Wait{ErrorField: x.ErrorField}
 	_ = items.Wait{IDField: x.IDField}
-	is[kind.Template](&x.Path)
+	is[items.Template](&x.Path)
 	is[schema.Field](&x.TaskField)
 	is[schema.Field](&x.Field)
 	is[[]string](&x.Ready)
