@@ -3,11 +3,13 @@ package verify
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -123,6 +125,37 @@ func TestEachHabitGetsItsMend(t *testing.T) {
 			x: `type = string; optional = true; example = "a"`, mends: []string{`unset = "zero"`}},
 		"never read": {api: without("x", false), mends: []string{"readable = false"}},
 		"masked":     {api: &api{show: func(o fields, _ bool) any { o["x"] = "****"; return o }}, x: "type = string; required = true", mends: []string{"readable = false"}},
+		"masked but for its end": {api: &api{show: func(o fields, _ bool) any {
+			if x := text(o["x"]); x != "" {
+				o["x"] = "****" + x[max(0, len(x)-4):]
+			}
+			return o
+		}}, mends: []string{"readable = false"}},
+		"example in lower case": {api: onX(func(x any, _ fields) any { return strings.ToLower(text(x)) }),
+			x: `type = string; optional = true; example = "blue"`, mends: []string{"normalized = true"}},
+		"example in UTC": {api: onX(func(x any, _ fields) any {
+			if moment, err := time.Parse(time.RFC3339, text(x)); err == nil {
+				return moment.UTC().Format(time.RFC3339)
+			}
+			return x
+		}), x: `type = string; optional = true; example = "2040-01-02T03:04:05Z"`, mends: []string{"normalized = true"}},
+		"rounded": {api: onX(func(x any, _ fields) any {
+			if n, ok := x.(float64); ok {
+				return math.Round(n*100) / 100
+			}
+			return x
+		}), x: "type = number; optional = true; example = 9.5", mends: []string{"normalized = true"}},
+		"elements in lower case": {api: onX(func(x any, _ fields) any {
+			elements, _ := x.([]any)
+			for i, element := range elements {
+				elements[i] = strings.ToLower(text(element))
+			}
+			return elements
+		}), x: list, mends: []string{"normalized = true"}},
+		"free text named as an id": {api: &api{}, options: "attribute \"external_id\" {\ntype = string\nrequired = true\n}"},
+		"short": {api: onX(func(x any, _ fields) any { return strings.ToUpper(text(x)) }),
+			x: "type = string; required = true; min = 3; max = 3", mends: []string{"normalized = true"}},
+		"long": {api: &api{}, x: "type = string; required = true; min = 40"},
 		"read elsewhere": {api: &api{show: func(o fields, _ bool) any {
 			o["meta"] = fields{"y": o["x"]}
 			delete(o, "x")
@@ -153,6 +186,16 @@ func TestEachHabitGetsItsMend(t *testing.T) {
 			}
 			return x
 		}), x: `nesting = "single"; optional = true; attribute "a" {; type = string; required = true; }; attribute "b" {; type = string; optional = true; }`,
+			mends: []string{"computed = true"}},
+		"filled inside a list": {api: onX(func(x any, _ fields) any {
+			elements, _ := x.([]any)
+			for _, element := range elements {
+				if inner, ok := element.(fields); ok && inner["b"] == nil {
+					inner["b"] = "picked"
+				}
+			}
+			return x
+		}), x: `nesting = "list"; optional = true; attribute "a" {; type = string; required = true; }; attribute "b" {; type = string; optional = true; }`,
 			mends: []string{"computed = true"}},
 		"replacing patch": {api: &api{patchReplaces: true}, mends: []string{"update { replaces = true }"}},
 		"no patch": {api: &api{first: func(w http.ResponseWriter, r *http.Request) bool {
@@ -198,5 +241,47 @@ func TestEachHabitGetsItsMend(t *testing.T) {
 			require.Equal(t, c.mends, mends)
 			assert.Empty(t, verifyJSON(t, 0, "--url", url, path).Kinds[0].Findings, "the saved kind holds")
 		})
+	}
+}
+
+func TestAbsenceIsLearntBeforeACreateAtAChosenAddress(t *testing.T) {
+	const kind = `kind "thing" {
+  object_path = "/things/{name}"
+  path        = "/things"
+  create {
+    path   = "/things/{name}"
+    method = "PUT"
+  }
+  list { whole = true }
+  update { skip = true }
+  attribute "name" {
+    type     = string
+    required = true
+  }
+}
+`
+	for mend, absent := range map[string]func(http.ResponseWriter){
+		"gone { status = 403 }": func(w http.ResponseWriter) { answer(w, http.StatusForbidden, fields{}) },
+		`gone { when = status == 200 && trimsuffix(text, "\n") == "null" }`: func(w http.ResponseWriter) { answer(w, http.StatusOK, nil) },
+	} {
+		byName := &api{absent: absent}
+		byName.first = func(w http.ResponseWriter, r *http.Request) bool {
+			if r.Method == http.MethodPut {
+				byName.objects[r.URL.Path] = fields{"name": strings.TrimPrefix(r.URL.Path, "/things/")}
+				answer(w, http.StatusCreated, byName.objects[r.URL.Path])
+			}
+			return r.Method == http.MethodPut
+		}
+		findings := verifyJSON(t, 0, "--url", byName.start(t), "--fix", kindFile(t, kind)).Kinds[0].Findings
+		require.Len(t, findings, 1)
+		assert.Equal(t, mend, findings[0].Mend)
+	}
+
+	forbidden := &api{first: func(w http.ResponseWriter, _ *http.Request) bool {
+		answer(w, http.StatusForbidden, fields{})
+		return true
+	}}
+	for _, f := range verifyJSON(t, 2, "--url", forbidden.start(t), "--fix", kindFile(t, kind)).Kinds[0].Findings {
+		assert.Empty(t, f.Mend, "a refusal of everything is no sign of absence")
 	}
 }

@@ -86,6 +86,8 @@ func (s *subject) concludeLost(a *schema.Attribute, e evidence, check Check) {
 	case refusal != nil && !isUnconfirmed(refusal) && a.Example == nil && a.OneOf == nil && !a.ValueType().Is(tftypes.Bool):
 		// One operation checks the value, so it counts there.
 		s.askForExample(check, a.Name, refusal)
+	case !refers && a.Example == nil && pointsElsewhere.MatchString(a.Name) && !s.isName(a):
+		s.report(check, NotChecked, a.Name, "The API dropped a made-up id, as it may drop one that it does not know. Give it an `example`, or `references`.")
 	case best.verdict == missing && !shown:
 		s.insist(Read, elsewhere)
 	case a.Example == nil && a.OneOf == nil && (refers || elementType(a.ValueType()) != nil || a.Nesting != ""):

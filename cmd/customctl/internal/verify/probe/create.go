@@ -24,7 +24,7 @@ func (s *subject) createFirst() *object {
 	search := &recipeSearch{subject: s, spent: map[string]bool{}, missed: map[string]bool{}, refusals: map[string]error{}}
 	for range maxCreates {
 		config := s.leastConfig()
-		o, err := s.create(config)
+		o, err := s.createFresh(config)
 		if err == nil {
 			s.noParents = false // One may have been asked for while there was no recipe yet.
 			if s.recipeSettled = true; settled {
@@ -53,6 +53,27 @@ func (s *subject) createFirst() *object {
 	search.giveUp()
 	s.recipe = nil
 	return nil
+}
+
+// createFresh is create, for a kind that may not know yet what absence looks like. Before a create at a chosen
+// address, the engine reads it and goes on only if nothing is there. A made-up address shows how the API says so.
+func (s *subject) createFresh(config values) (*object, error) {
+	failures := len(s.failed)
+	o, err := s.create(config)
+	wasSent := err == nil || len(s.failed) > failures || isUnconfirmed(err) || errors.Is(err, errStranger)
+	if wasSent || slices.Contains(s.kind.Identity, items.AttrID) || !s.marked(s.addressIn(config)) {
+		return o, err
+	}
+	_, read, readErr := s.view(changed(config, items.AttrID, s.token)) // Any id will do, as it is no part of the address.
+	if errors.Is(readErr, errAbsent) || read.status == http.StatusUnauthorized || read.status < 400 && !blank(read.json) {
+		return nil, err
+	}
+	s.attempt(Read, func() bool {
+		o, err = s.create(config)
+		status := apiclient.StatusOf(err) // A refusal of the values still shows that the read was not simply forbidden.
+		return err == nil || status != read.status && (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity)
+	}, s.signsOfAbsence(read, &object{config: config, fields: config})...)
+	return o, err
 }
 
 func (s *subject) startRecipe() bool {

@@ -43,6 +43,9 @@ func (s *subject) guesses(a *schema.Attribute) []guess {
 	}
 	if _, refers := s.references[a.Name]; !refers && !s.isParent(a) && (isName || !pointsElsewhere.MatchString(a.Name)) {
 		all = append(all, s.madeUp(a, a.ValueType(), isName)...)
+	} else if !refers && !s.isParent(a) && example == nil && a.ValueType().Is(tftypes.String) {
+		// It may be free text, as an external id is. A fresh name is the id of nobody's object.
+		all = append(all, guess{value: s.fresh()})
 	}
 	if example != nil && isName { // Last, since nobody could tell such an object from their own.
 		all = append(all, guess{value: example})

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
 	"terraform-provider-custom/schema"
 )
 
@@ -35,8 +37,8 @@ type format struct {
 
 var formats = []format{
 	{`e?mails?`, []guess{{"{name}@example.com", "Z{name}@Example.com"}}, true},
-	{`urls?|uris?|website|homepage|link|endpoint|callback|webhook`, []guess{{"https://example.test/{name}", nil}}, true},
-	{`colou?r`, []guess{{"#FF88{n}", nil}, {"ff88{n}", nil}}, false},
+	{`urls?|uris?|website|homepage|link|endpoint|callback|webhook`, []guess{{"https://example.test/{name}", "https://Example.test/z{name}/"}}, true},
+	{`colou?r`, []guess{{"#FF88{n}", "#Aa77{n}"}, {"ff88{n}", "Aa77{n}"}}, false},
 	{`at|on|time|timestamp|expires?|expiry|expiration|deadline|until|since`, []guess{{"20{n}-01-02T03:04:05Z", "20{n}-03-04T05:06:07+02:00"}}, true},
 	{`date|day|born|birthday`, []guess{{"20{n}-01-02", nil}}, true},
 	{`price|amount|cost|decimal`, []guess{{"{n}.5", nil}}, true},
@@ -114,7 +116,26 @@ func (r *Run) texts(a *schema.Attribute, isName bool) []guess {
 			all[i].twist = filler.Replace(textOf(g.twist))
 		}
 	}
-	return all
+	return append(all, ofAllowedLength(a, name)...)
+}
+
+// ofAllowedLength is the name made to fit, for a text that must be longer or shorter than names are.
+func ofAllowedLength(a *schema.Attribute, name string) []guess {
+	if !a.ValueType().Is(tftypes.String) {
+		return nil
+	}
+	if a.Min != nil {
+		if least, _ := a.Min.Int64(); least > int64(len(name)) && least < 10_000 {
+			return []guess{{value: name + strings.Repeat("x", int(least)-len(name))}}
+		}
+	}
+	if a.Max != nil {
+		if most, _ := a.Max.Int64(); most > 0 && most < int64(len(name)) {
+			end := name[len(name)-int(most)+1:] // The end is what differs from name to name.
+			return []guess{{"x" + end, "Z" + end}}
+		}
+	}
+	return nil
 }
 
 // matching makes a text that a pattern matches. The seed picks among the characters that it allows.

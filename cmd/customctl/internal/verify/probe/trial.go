@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -44,7 +43,7 @@ func (s *subject) search(a *schema.Attribute, first int, current any, try func(v
 		if t.verdict > best.verdict {
 			best = t
 		}
-		if t.verdict == replaced {
+		if t.verdict == replaced && !isMask(t.got) { // A mask may keep a few letters, and so differ as a rewrite does.
 			others = append(others, t)
 		}
 		if t.verdict > refused {
@@ -62,25 +61,6 @@ func (s *subject) search(a *schema.Attribute, first int, current any, try func(v
 		}
 	}
 	return best
-}
-
-// withTwists also sends the forms of a stored value that APIs tend to rewrite. They may be refused.
-func (s *subject) withTwists(a *schema.Attribute, g guess, t trial, try func(value any) trial) trial {
-	twists := []any{g.twist}
-	if text, isText := g.value.(string); isText && strings.HasPrefix(text, Prefix) && !a.InPath {
-		twists = append(twists, " y"+text+" ")
-	}
-	for _, twist := range twists {
-		if len(t.mends) > 0 && a.Nesting == "" || a.Normalized || !readable(a) || !valid(a, twist) {
-			continue
-		}
-		if other := try(twist); other.verdict == stored {
-			t.mends = append(t.mends, other.mends...)
-		} else if other.verdict == ignored && sameElements(twist, other.got, equal) && a.ValueType().Is(tftypes.List{}) {
-			t.mends = append(t.mends, asSet(a, []string{a.Name}))
-		}
-	}
-	return t
 }
 
 // tryCreate makes an object with the value, and deletes it. usual is what an object has without it.
