@@ -35,7 +35,7 @@ var functions = map[string]function.Function{
 	"lookup":       lookupFunc,
 	"lower":        stdlib.LowerFunc,
 	"merge":        stdlib.MergeFunc,
-	"regex":        stdlib.RegexFunc,
+	"regex":        guarded(stdlib.RegexFunc, func(args []cty.Value) error { return matchFits("regex", args) }),
 	"replace":      replaceFunc,
 	"split":        guarded(stdlib.SplitFunc, splitFits),
 	"startswith":   testOfTwo(strings.HasPrefix),

@@ -105,13 +105,17 @@ var replaceFunc = function.New(&function.Spec{
 	Type:   function.StaticReturnType(cty.String),
 	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 		text, old, replacement := args[0].AsString(), args[1].AsString(), args[2].AsString()
-		if len(old) < 2 || old[0] != '/' || old[len(old)-1] != '/' {
+		source, isPattern := betweenSlashes(old)
+		if !isPattern {
 			if strings.Count(text, old)*len(replacement) > maxBytes {
 				return cty.NilVal, errSize
 			}
 			return stdlib.Replace(args[0], args[1], args[2])
 		}
-		pattern, err := regexp.Compile(old[1 : len(old)-1])
+		if err := matchFits("replace", args); err != nil {
+			return cty.NilVal, err
+		}
+		pattern, err := regexp.Compile(source)
 		if err != nil {
 			return cty.NilVal, err
 		}

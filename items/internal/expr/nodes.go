@@ -69,7 +69,7 @@ func (e operation) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	operands := r.operands
 	r.operands = outer
 	if e.function != "" {
-		r.spend(stepsPerCall, 0)
+		r.spend(stepsPerCall+matchSteps(e.function, operands), 0)
 	}
 	if !r.measure(v) {
 		return cty.DynamicVal, nil
