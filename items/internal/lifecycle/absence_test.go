@@ -313,12 +313,11 @@ func TestWrongObjectPathEndsAWaitLongBeforeItsTimeout(t *testing.T) {
 	})
 }
 
-func TestFirstOfTwoEntriesWithOneIdentityCounts(t *testing.T) {
+func TestTwinInAnotherSpellingIsNotTakenForOurs(t *testing.T) {
 	normalized := []string{`attribute "name" {`, "attribute \"name\" {\nnormalized = true"}
 	sim.Test(t, sim.Shape{Style: sim.Entries, Paging: sim.OnePage, FromList: true}, normalized, func(t *testing.T, r *sim.Rig) {
 		r.Succeeds(web)
-		r.Model.Add("web", "same spelling")
 		r.Model.Add("WEB", "another spelling")
-		assert.Empty(t, r.Plans(web))
+		_ = r.Fails(web, "several entries with this identity")
 	})
 }

@@ -99,6 +99,9 @@ func (c *Collection) readFromList(ctx context.Context, held tftypes.Value) (*sto
 }
 
 func (c *Collection) decode(entry store.Entry) (*store.Remote, error) {
+	if entry.Ambiguous {
+		return nil, store.ErrAmbiguous
+	}
 	value, err := c.kind.Resource.Decode(entry.Fields)
 	return &store.Remote{Entry: entry, Value: value}, err
 }

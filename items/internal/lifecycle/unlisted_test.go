@@ -51,3 +51,21 @@ func TestOneListingDoesNotMakeAnEntryGone(t *testing.T) {
 		holdsOne(t, r)
 	})
 }
+
+func TestEntryWithATwinInTheListIsLeftAlone(t *testing.T) {
+	const ours = `{"name": "web", "value": "1"}`
+	for _, style := range []sim.Style{sim.Entries, sim.WriteBack} {
+		sim.Test(t, sim.Shape{Style: style, Paging: sim.OnePage, FromList: style == sim.Entries}, nil, func(t *testing.T, r *sim.Rig) {
+			r.Succeeds(web)
+			r.Reply("GET", sim.Always, sim.Answer(200, `{"results": [{"name": "web", "value": "1", "via": "team"}, `+ours+`, {"name": "db", "value": "1"}, {"name": "db", "value": "2"}]}`))
+			assert.Empty(t, r.Plans(web), "no declared value differs, and the other twins are not ours")
+
+			r.Reply("GET", sim.Always, sim.Answer(200, `{"results": [{"name": "web", "value": "theirs"}, `+ours+`]}`))
+			for _, config := range []sim.Config{web, webAfter, nothing} {
+				_ = r.Fails(config, "several entries with this identity")
+				assert.Len(t, r.Sent("GET"), len(r.Sent("")))
+			}
+			holdsOne(t, r)
+		})
+	}
+}

@@ -72,3 +72,13 @@ func TestEntryThatIsWrittenBackKeepsItsComputedValues(t *testing.T) {
 		assert.Contains(t, r.Sent("PUT")[0].Body, `"id":1`)
 	})
 }
+
+func TestWriteBackLeavesATwinThatCameAfterTheRefresh(t *testing.T) {
+	sim.Test(t, sim.Shape{Style: sim.WriteBack, Paging: sim.OnePage}, nil, func(t *testing.T, r *sim.Rig) {
+		r.Succeeds(web)
+		r.Reply("GET", sim.Always, sim.Answer(200, `{"results": [{"name": "web", "value": "theirs"}, {"name": "web", "value": "1"}]}`))
+		r.On("GET", 1, func(*sim.Exchange) *sim.Reply { return nil })
+		_ = r.Fails(nothing, "Could not delete", "several entries with this identity")
+		assert.Empty(t, r.Sent("PUT"))
+	})
+}

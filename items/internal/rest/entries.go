@@ -132,15 +132,15 @@ func (e *entries) writeBack(ctx context.Context, c call, edit arrayEdit) (store.
 
 // editParent reads the parent, and returns the request that sends it back with the edit.
 func (e *entries) editParent(ctx context.Context, c call, edit arrayEdit) (_ apiclient.Request, tag string, _ error) {
-	k, scope, key := e.kind, c.address.Only(e.kind.ListScope()), e.kind.Key(c.address)
-	parent, array, tag, err := e.readParent(ctx, scope)
+	k := e.kind
+	parent, array, tag, err := e.readParent(ctx, c.address.Only(k.ListScope()))
 	if err != nil {
 		return apiclient.Request{}, "", &store.WriteError{Err: err}
 	}
-	at := slices.IndexFunc(array, func(document any) bool {
-		entry, err := e.entry(document, scope)
-		return err == nil && k.Identifies(c.address) && k.Key(entry.Address) == key && !e.isSoftDeleted(http.StatusOK, entry.Fields)
-	})
+	at, err := e.indexOf(c.address, array)
+	if err != nil {
+		return apiclient.Request{}, "", &store.WriteError{Err: err}
+	}
 	if array, err = edit(slices.Clone(array), at); err != nil {
 		return apiclient.Request{}, "", err
 	}
@@ -149,6 +149,26 @@ func (e *entries) editParent(ctx context.Context, c call, edit arrayEdit) (_ api
 	c.effect = apiclient.Once // a second one would undo what somebody else wrote between the two
 	request, err := e.request(ctx, c)
 	return request, tag, err
+}
+
+// indexOf returns the place of an entry in the parent's array, or -1.
+func (e *entries) indexOf(address kind.Address, array []any) (int, error) {
+	k, at := e.kind, -1
+	if !k.Identifies(address) {
+		return at, nil
+	}
+	scope, key := address.Only(k.ListScope()), k.Key(address)
+	var first store.Entry
+	for i, document := range array {
+		switch entry, err := e.entry(document, scope); {
+		case err != nil || k.Key(entry.Address) != key || e.isSoftDeleted(http.StatusOK, entry.Fields):
+		case at < 0:
+			at, first = i, entry
+		case e.valuesDiffer(first.Fields, entry.Fields):
+			return at, store.ErrAmbiguous
+		}
+	}
+	return at, nil
 }
 
 func (e *entries) readParent(ctx context.Context, scope kind.Address) (parent any, array []any, tag string, _ error) {

@@ -14,6 +14,7 @@ import (
 	"terraform-provider-custom/apiclient"
 	"terraform-provider-custom/items/internal/kind"
 	"terraform-provider-custom/items/internal/store"
+	"terraform-provider-custom/schema"
 )
 
 // decodedBytes is how much of a listing is kept decoded. Later pages are kept as text and decoded
@@ -136,7 +137,30 @@ func (a *api) entriesOf(ctx context.Context, reply *apiclient.Response, document
 			entries = append(entries, entry)
 		}
 	}
+	if a.kind.ReadFromList {
+		a.markAmbiguous(entries)
+	}
 	return entries, nil
+}
+
+// markAmbiguous looks only within a page. An entry that is on two pages has moved between the requests.
+func (a *api) markAmbiguous(page []store.Entry) {
+	first := make(map[string]*store.Entry, len(page))
+	for i := range page {
+		key := a.kind.Key(page[i].Address)
+		if first[key] == nil {
+			first[key] = &page[i]
+		} else if a.valuesDiffer(first[key].Fields, page[i].Fields) {
+			first[key].Ambiguous, page[i].Ambiguous = true, true
+		}
+	}
+}
+
+// valuesDiffer goes by the declared attributes, since only those reach a state.
+func (a *api) valuesDiffer(one, other map[string]any) bool {
+	x, badX := a.kind.Resource.Decode(one)
+	y, badY := a.kind.Resource.Decode(other)
+	return badX != nil || badY != nil || !schema.Equal(x, y)
 }
 
 func (a *api) entry(document any, scope kind.Address) (store.Entry, error) {

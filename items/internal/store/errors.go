@@ -6,6 +6,10 @@ import (
 	"fmt"
 )
 
+// ErrAmbiguous is the error for an Entry that is Ambiguous.
+var ErrAmbiguous = errors.New("the list has several entries with this identity and different values, so any of them may be " +
+	"somebody else's. Remove the others at the API, or add the attribute that tells them apart to the kind's identity")
+
 // Missing is a sign that an object, or a list, does not exist. It is not yet a verdict.
 type Missing struct {
 	// Cause is the reply that gave the sign, if it was a failure.

@@ -50,6 +50,8 @@ type Entry struct {
 	Progress Progress
 	// MayBeGone says that a read which gave these fields would count as a sign of absence.
 	MayBeGone bool
+	// Ambiguous says that the list is the only read, and has another entry with this address and other values.
+	Ambiguous bool
 }
 
 // Remote is an object as the Store holds it.
