@@ -73,7 +73,25 @@ func numberText(n *big.Float) string {
 
 // Equal reports whether two known values are the same. Unlike tftypes.Value.Equal it is not
 // quadratic on sets, and compares numbers as decimals, whatever precision they were parsed with.
-func Equal(x, y tftypes.Value) bool { return canonical(x) == canonical(y) }
+func Equal(x, y tftypes.Value) bool {
+	switch {
+	case !Known(x) || !Known(y):
+		return x.IsKnown() == y.IsKnown() && x.IsNull() == y.IsNull()
+	case hasMembers(x) && hasMembers(y):
+		return maps.EqualFunc(Members(x), Members(y), Equal)
+	case x.Type().Is(tftypes.String) && y.Type().Is(tftypes.String):
+		return as[string](x) == as[string](y)
+	}
+	return canonical(x) == canonical(y)
+}
+
+func hasMembers(v tftypes.Value) bool {
+	switch v.Type().(type) {
+	case tftypes.Object, tftypes.Map:
+		return true
+	}
+	return false
+}
 
 // canonical is a text that two values share exactly when they are equal.
 func canonical(v tftypes.Value) string {

@@ -39,17 +39,15 @@ func main() {
 	address := "local/" + provider.LocalName()
 	server := func() tfprotov6.ProviderServer { return newServer(cmp.Or(pkg.Version, version), kinds) }
 
-	var err error
 	switch {
 	case *debug:
-		err = tf6server.Serve(address, server, tf6server.WithManagedDebug())
+		if err := tf6server.Serve(address, server, tf6server.WithManagedDebug()); err != nil {
+			log.Fatal(err)
+		}
 	case kinds.index != nil && os.Getenv(provider.Variable("TRACE")) == "": // a trace must see the calls for the schemas
-		serveIndexed(address, server, kinds.index)
+		serve(address, server, schemasFrom(kinds.index))
 	default:
-		err = tf6server.Serve(address, server)
-	}
-	if err != nil {
-		log.Fatal(err)
+		serve(address, server)
 	}
 }
 

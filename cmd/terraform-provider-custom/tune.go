@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/grpc"
+
 	"terraform-provider-custom/items"
 )
 
@@ -33,4 +35,14 @@ func tune(p items.Provider) {
 func asksForLogs(variable string) bool {
 	name, value, _ := strings.Cut(variable, "=")
 	return strings.HasPrefix(name, "TF_LOG") && value != ""
+}
+
+// quickCalls suits gRPC to thousands of small calls from the same machine.
+func quickCalls() []grpc.ServerOption {
+	return []grpc.ServerOption{
+		// A new goroutine for each call would grow its stack anew. Calls beyond these still get one.
+		grpc.NumStreamWorkers(16),
+		// Or gRPC measures the connection, with a ping after nearly every call.
+		grpc.StaticStreamWindowSize(16 << 20), grpc.StaticConnWindowSize(16 << 20),
+	}
 }

@@ -28,6 +28,7 @@ func main() {
 		},
 		Plugins: plugin.PluginSet{"provider": provider{}},
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
+			options = append(options, grpc.NumStreamWorkers(16), grpc.StaticStreamWindowSize(16<<20), grpc.StaticConnWindowSize(16<<20)) // as the plugin does
 			return grpc.NewServer(append(options, grpc.UnknownServiceHandler(handle))...)
 		},
 	})
