@@ -46,11 +46,10 @@ func (all *Collections) Of(k *Kind) *Collection {
 		all.byKind = map[*Kind]*Collection{}
 	}
 	if all.byKind[k] == nil {
-		stored := k.inner()
+		stored, objects := k.inner(), all.newStore(k.inner())
 		if all.adapt != nil {
 			stored = all.adapt(stored)
 		}
-		objects := all.newStore(stored)
 		all.byKind[k] = &Collection{k, lifecycle.New(stored, objects, &all.locks), objects}
 	}
 	return all.byKind[k]

@@ -11,6 +11,9 @@ import (
 	"terraform-provider-custom/schema"
 )
 
+// AttrParent has the id of the item that holds this one.
+const AttrParent = "parent_id"
+
 // Item returns the kind that is built in. It works with the minimal API, which has four routes
 // and four fields, and with the full one of package localapi.
 func Item() *kind.Kind {
@@ -36,7 +39,7 @@ func Item() *kind.Kind {
 			Name: "tags", Type: tftypes.String, Optional: true, Unset: schema.UnsetZero, Normalized: true, Rewrites: sameTags,
 			Description: "Tags in one comma-separated string. An API that sorts or trims them causes no diff.",
 		}, {
-			Name: "parent_id", Type: tftypes.String, Optional: true, ForcesReplacement: true, AnyScalar: true,
+			Name: AttrParent, Type: tftypes.String, Optional: true, ForcesReplacement: true, AnyScalar: true,
 			Description: "The item that holds this one, as a subnet holds a database.",
 		}, {
 			Name: "links", Type: tftypes.Map{ElementType: tftypes.String}, Optional: true, AnyScalar: true,

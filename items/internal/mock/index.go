@@ -11,6 +11,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"terraform-provider-custom/items/internal/kind"
+	"terraform-provider-custom/items/internal/store"
+	"terraform-provider-custom/schema"
 )
 
 // object is never changed once it is stored.
@@ -25,19 +27,24 @@ type object struct {
 type index struct {
 	kind  *kind.Kind
 	byKey map[string]*object
-	// groups has the objects of each list, and those of each name in a list, by their keys.
+	// groups has the objects of each list, those of each name in a list, and those in each holder, by their keys.
 	groups map[group]map[string]*object
+	// holder, if set, is the attribute with the id of the object of this kind that holds this one.
+	holder string
 	// deleted has the keys that an object has had, and lost.
 	deleted map[string]bool
 	last    int
 }
 
-type group struct{ list, name string }
+type group struct{ list, name, holder string }
 
-func newIndex(k *kind.Kind) *index {
+func newIndex(k *kind.Kind, holder string) *index {
 	// Each kind counts from a number of its own, so that an id of the wrong kind is not found by chance.
 	first := (1000 + int(crc32.ChecksumIEEE([]byte(k.Name))%1000)) * 1_000_000
-	return &index{kind: k, byKey: map[string]*object{}, groups: map[group]map[string]*object{}, deleted: map[string]bool{}, last: first}
+	return &index{
+		kind: k, holder: holder, last: first,
+		byKey: map[string]*object{}, groups: map[group]map[string]*object{}, deleted: map[string]bool{},
+	}
 }
 
 // nextSerial passes over one that a seeded object has as its id.
@@ -76,7 +83,30 @@ func (x *index) apply(r record) {
 }
 
 func (x *index) groupsOf(o *object) []group {
-	return []group{x.group(o.address, ""), x.group(o.address, x.nameOf(o))}
+	groups := []group{x.group(o.address, ""), x.group(o.address, x.nameOf(o))}
+	if id := x.holderOf(o); id != "" {
+		groups = append(groups, group{holder: id})
+	}
+	return groups
+}
+
+func (x *index) holderOf(o *object) string { return schema.Field{x.holder}.Text(o.fields) }
+
+// checkHolder refuses a new object whose holder is not there.
+func (x *index) checkHolder(o *object) error {
+	if id := x.holderOf(o); id != "" && x.byKey[x.kind.Key(kind.Address{kind.AttrID: id})] == nil {
+		cause := fmt.Errorf("no %s has the id in %s. If one has at the real API, give it to the mock with --seed", x.kind.Name, x.holder)
+		return &store.WriteError{Err: cause, Attribute: x.holder}
+	}
+	return nil
+}
+
+// checkEmpty refuses to delete an object that still holds another.
+func (x *index) checkEmpty(id string) error {
+	if held := slices.Sorted(maps.Keys(x.groups[group{holder: id}])); len(held) > 0 {
+		return &store.WriteError{Err: fmt.Errorf("it has children, such as %q: delete them first", x.nameOf(x.byKey[held[0]]))}
+	}
+	return nil
 }
 
 func (x *index) nameOf(o *object) string {
@@ -92,7 +122,7 @@ func (x *index) group(scope kind.Address, name string) group {
 	if x.kind.List == nil {
 		parents = x.parents()
 	}
-	return group{fmt.Sprintf("%q", scope.Only(parents)), name}
+	return group{list: fmt.Sprintf("%q", scope.Only(parents)), name: name}
 }
 
 // parents names the attributes that select the collection in which a name is unique.

@@ -51,7 +51,7 @@ func (l *log) use(work func(*index) (*record, error)) (err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.seeded {
-		l.objects = newIndex(l.objects.kind) // without what a seed that failed has left
+		l.objects = newIndex(l.objects.kind, l.objects.holder) // without what a seed that failed has left
 		if err := l.loadSeed(); err != nil {
 			return err
 		}

@@ -54,10 +54,12 @@ type Store struct {
 	log  *log
 }
 
-// New returns the Store for a kind that Plain has made. All Stores with the same place, in any
-// process, have the same objects.
-func New(k *kind.Kind, place Place) *Store {
-	return &Store{kind: k, log: &log{Place: place, objects: newIndex(k)}}
+// New returns the Store for a kind, which its caller must see as Plain does. All Stores with the same place,
+// in any process, have the same objects. With a holder, the attribute of that name puts one object inside
+// another, which must be there first and go last.
+func New(k *kind.Kind, holder string, place Place) *Store {
+	k = Plain(k)
+	return &Store{kind: k, log: &log{Place: place, objects: newIndex(k, holder)}}
 }
 
 // Restore takes the state's word for an object that this API has never had, as after a change to
@@ -152,6 +154,9 @@ func (s *Store) Create(_ context.Context, w store.Write) (store.Receipt, error) 
 		if objects.byKey[k.Key(created.address)] != nil {
 			return nil, s.taken("address")
 		}
+		if err := objects.checkHolder(created); err != nil {
+			return nil, err
+		}
 		return s.put(objects, created)
 	})
 	if err != nil {
@@ -184,8 +189,8 @@ func (s *Store) Update(_ context.Context, w store.Write) (store.Receipt, error) 
 
 // Delete puts settings back to what nobody has written.
 func (s *Store) Delete(_ context.Context, w store.Write) (store.Receipt, error) {
-	return store.Receipt{}, s.log.use(func(*index) (*record, error) {
-		return &record{Fields: fieldsOf(w.Prior), Deleted: true}, nil
+	return store.Receipt{}, s.log.use(func(objects *index) (*record, error) {
+		return &record{Fields: fieldsOf(w.Prior), Deleted: true}, objects.checkEmpty(s.kind.AddressOf(w.Prior)[kind.AttrID])
 	})
 }
 

@@ -7,12 +7,14 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/fstest"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"terraform-provider-custom/items"
+	"terraform-provider-custom/items/kindfile"
 	"terraform-provider-custom/schema"
 )
 
@@ -146,6 +148,67 @@ func TestAWrongSeedIsNamed(t *testing.T) {
 		_, err := create(t, newRun(folder, items.Item()), "name", "taken")
 		assert.ErrorContains(t, err, cause)
 	}
+}
+
+func TestAnItemNeedsItsParent(t *testing.T) {
+	folder, k := t.TempDir(), items.Item()
+	parent, err := create(t, newRun(folder, k), "name", "network")
+	require.NoError(t, err)
+	id := schema.Text(schema.Get(parent.State, "id"))
+	child, err := create(t, newRun(folder, k), "name", "subnet", "parent_id", id)
+	require.NoError(t, err)
+
+	_, err = newRun(folder, k).Delete(t.Context(), parent)
+	require.ErrorContains(t, err, `it has children, such as "subnet"`)
+	for _, object := range []items.Object{child, parent} {
+		_, err = newRun(folder, k).Delete(t.Context(), object)
+		require.NoError(t, err)
+	}
+	_, err = create(t, newRun(folder, k), "name", "subnet", "parent_id", id)
+	require.ErrorContains(t, err, "no item has the id in parent_id")
+}
+
+func TestExpressionsRunUnlessTheyNeedTheRealAPI(t *testing.T) {
+	provider, mistakes := kindfile.ReadFS(fstest.MapFS{"a.kinds.hcl": {Data: []byte(`
+kind "user" {
+  path = "/users"
+  create {
+    body  = { domain = split("@", object.mail)[1] }
+    query = { team = split("/", self.team)[1] }
+  }
+  update {
+    body    = { version = object.undeclared.version, shard = split("/", self.id)[1] }
+    headers = { X-Domain = split("@", self.email)[1] }
+  }
+  delete { query = { zone = split("/", self.team)[2] } }
+  attribute "email" {
+    type     = string
+    required = true
+    field    = "mail"
+  }
+  attribute "team" {
+    type     = string
+    required = true
+  }
+}`)}}).Parse("custom")
+	require.Empty(t, mistakes)
+	c := newRun(t.TempDir(), provider.Kinds[0])
+
+	_, err := create(t, c, "email", "ann", "team", "a/b")
+	require.ErrorContains(t, err, "a.kinds.hcl:5: Invalid index")
+	ann, err := create(t, c, "email", "ann@a", "team", "a/b")
+	require.NoError(t, err)
+	_, err = write(t, c, ann, "email", "ann", "team", "a/b")
+	require.ErrorContains(t, err, "a.kinds.hcl:10: Invalid index")
+	_, err = write(t, c, ann, "email", "ann@b", "team", "a/b")
+	require.NoError(t, err)
+	_, err = c.Delete(t.Context(), ann)
+	require.ErrorContains(t, err, "a.kinds.hcl:12: Invalid index")
+
+	bob, err := create(t, c, "email", "bob@a", "team", schema.Text(schema.Get(ann.State, "id")))
+	require.NoError(t, err)
+	_, err = c.Delete(t.Context(), bob)
+	require.NoError(t, err)
 }
 
 // BenchmarkMock creates objects in one run and reads them in another. The time for one must not grow with their number.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/big"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -122,6 +123,12 @@ func (m maker) text(a *schema.Attribute) string {
 	}
 	return fmt.Sprintf("mock-%s-%d", a.Name, m.serial)
 }
+
+// madeUp matches the ids and the texts that are made of a serial.
+var madeUp = regexp.MustCompile(`\b1\d{9}\b`)
+
+// MayBeMadeUp reports whether a value may hold one that a mock has made, of this object or of another.
+func MayBeMadeUp(v tftypes.Value) bool { return madeUp.MatchString(fmt.Sprint(schema.ToJSON(v))) }
 
 func isID(name string) bool { return name == kind.AttrID || strings.HasSuffix(name, "_id") }
 
