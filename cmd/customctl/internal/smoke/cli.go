@@ -11,9 +11,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
+	"terraform-provider-custom/items/kindfile"
 	"terraform-provider-custom/tfprotov6server"
 )
 
@@ -47,8 +49,25 @@ func (t *trial) environment() (env []string) {
 		}
 	}
 	// An interrupted CLI leaves its downloads and its plugins' sockets behind. A socket's path must be short, so it is relative.
-	env = append(env, "TMPDIR="+t.scratch, "PLUGIN_UNIX_SOCKET_DIR=.")
+	env = append(env, "TMPDIR="+t.scratch, "PLUGIN_UNIX_SOCKET_DIR=.", "TF_WORKSPACE="+t.workspace)
 	return append(env, tfprotov6server.EnvMock+"="+t.mock(), "TF_INPUT=0", "TF_IN_AUTOMATION=1", "CHECKPOINT_DISABLE=1")
+}
+
+// kindsFor gives each revision its own kind files. A relative path does that by itself, since it starts at the copy.
+func (t *trial) kindsFor(r *revision) string {
+	paths := filepath.SplitList(os.Getenv(kindfile.EnvKinds))
+	for i, path := range paths {
+		if filepath.IsAbs(path) {
+			paths[i] = t.pathIn(r, path)
+		}
+	}
+	return kindfile.EnvKinds + "=" + strings.Join(paths, string(filepath.ListSeparator))
+}
+
+// selectedWorkspace is the one that the CLI would use in that folder. terraform.workspace may decide what is in the plan.
+func selectedWorkspace(dir string) string {
+	text, _ := os.ReadFile(filepath.Join(dir, ".terraform", "environment")) // Only `workspace select` writes it.
+	return cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(text)), "default")
 }
 
 // gracePeriod is how long an interrupted CLI has to stop its plugins.
@@ -67,7 +86,7 @@ func (f *cliFailure) Error() string { return f.message }
 func (t *trial) execute(ctx context.Context, r *revision, output io.Writer, args ...string) error {
 	var complaints bytes.Buffer
 	command := exec.CommandContext(ctx, t.program, args...)
-	command.Dir, command.Env, command.Stdout, command.Stderr = r.copy, t.env, output, &complaints
+	command.Dir, command.Env, command.Stdout, command.Stderr = r.copy, slices.Concat(t.env, r.env), output, &complaints
 	command.Cancel, command.WaitDelay = func() error { return command.Process.Signal(os.Interrupt) }, gracePeriod
 	start := time.Now()
 	err := command.Run()
@@ -86,6 +105,32 @@ func (t *trial) execute(ctx context.Context, r *revision, output io.Writer, args
 // runCLI runs a command whose output is for people.
 func (t *trial) runCLI(ctx context.Context, r *revision, to purpose, command string, args ...string) error {
 	return t.execute(ctx, r, t.log, append(append([]string{command, "-no-color"}, t.flagsFor(r, to)...), args...)...)
+}
+
+// load runs a command that only reads the configuration. It needs the variables, since a module's source may have
+// one in it, but takes no flags for them. So it gets -var in the environment, and -var-file under a name that it reads unasked.
+func (t *trial) load(ctx context.Context, r *revision, output io.Writer, args ...string) error {
+	withVariables := *r
+	for i, flag := range t.flagsFor(r, toLoad) {
+		if assignment, ok := strings.CutPrefix(flag, "-var="); ok {
+			withVariables.env = append(slices.Clip(withVariables.env), "TF_VAR_"+assignment)
+			continue
+		}
+		file := strings.TrimPrefix(flag, "-var-file=")
+		text, err := os.ReadFile(file)
+		if err != nil {
+			return fmt.Errorf("-var-file: %w", err)
+		}
+		name := filepath.Join(r.copy, fmt.Sprintf("~%03d-%s.auto.tfvars", i, filepath.Base(file))) // The last by name wins.
+		if strings.HasSuffix(file, ".json") {
+			name += ".json"
+		}
+		defer func() { _ = os.Remove(name) }() // If it stays, it only repeats the flag.
+		if err := os.WriteFile(name, text, 0o600); err != nil {
+			return err
+		}
+	}
+	return t.execute(ctx, &withVariables, output, args...)
 }
 
 func (t *trial) say(line string) { _, _ = fmt.Fprintln(t.log, line) } // A log that is closed stops no test.

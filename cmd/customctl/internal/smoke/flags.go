@@ -24,6 +24,8 @@ const (
 	// toPropose is the plan that is reviewed, and toSettle the one after its apply.
 	toPropose
 	toSettle
+	// toLoad only reads the configuration, where a module's source may have a variable in it.
+	toLoad
 )
 
 // passable has the flags that cannot lead out of the copy, as -state or -backend-config would.
@@ -31,8 +33,8 @@ var passable = map[string]struct {
 	to      purpose
 	isAlone bool // It takes no value.
 }{
-	"var":              {to: toInit | toEvaluate},
-	"var-file":         {to: toInit | toEvaluate},
+	"var":              {to: toInit | toLoad | toEvaluate},
+	"var-file":         {to: toInit | toLoad | toEvaluate},
 	"plugin-dir":       {to: toInit},
 	"upgrade":          {to: toInit, isAlone: true},
 	"lockfile":         {to: toInit},
@@ -85,7 +87,7 @@ func (t *trial) flagsFor(r *revision, to purpose) (args []string) {
 		case flag.name == "var" && !r.declares(name) && slices.ContainsFunc(t.revisions, func(other *revision) bool { return other.declares(name) }):
 			continue // The change adds or removes this variable.
 		case flag.name == "var-file" || flag.name == "plugin-dir":
-			flag.value = firstThatHas(flag.value, r.original, t.dir, ".")
+			flag.value = t.pathIn(r, flag.value)
 		}
 		args = append(args, "-"+flag.name+"="+flag.value)
 	}
@@ -95,6 +97,20 @@ func (t *trial) flagsFor(r *revision, to purpose) (args []string) {
 func (r *revision) declares(variable string) bool {
 	_, declared := r.module.Variables[variable]
 	return declared
+}
+
+// pathIn finds the file that a path means for a revision. However the user has spelled it, the base gets its own
+// version of a file of the proposed revision. With the proposed one, what the change takes out of it would never have existed.
+func (t *trial) pathIn(r *revision, path string) string {
+	proposed, _ := filepath.Abs(t.dir) // Rel fails without it.
+	found := firstThatHas(path, t.dir, ".")
+	relative, _ := filepath.Rel(proposed, found)
+	for _, candidate := range []string{path, relative} {
+		if own := firstThatHas(candidate, r.original); own != candidate && candidate != "" {
+			return own
+		}
+	}
+	return found
 }
 
 // firstThatHas makes a path absolute. If no folder has it, the CLI will say so.

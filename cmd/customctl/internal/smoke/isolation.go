@@ -106,7 +106,7 @@ type isolation struct {
 // plans, and reads the modules that it has really found, downloaded ones too.
 func (t *trial) checkIsolation(ctx context.Context, r *revision) (found isolation, _ error) {
 	var output bytes.Buffer
-	if err := t.execute(ctx, r, &output, "providers", "schema", "-json", "-no-color"); err != nil {
+	if err := t.load(ctx, r, &output, "providers", "schema", "-json", "-no-color"); err != nil {
 		return found, err
 	}
 	var installed struct {
@@ -136,18 +136,18 @@ func (t *trial) checkIsolation(ctx context.Context, r *revision) (found isolatio
 		}
 	}
 	for _, module := range modules {
-		refusals = append(refusals, t.allowed.checkBlocks(module))
+		refusals = append(refusals, t.allowed.checkBlocks(module.Module))
 	}
 	found.severalAPIs = blocks > 1
 	return found, r.withOwnPaths(errors.Join(refusals...))
 }
 
 // blocksOf counts a provider's configurations. It has one even without a block.
-func blocksOf(name string, modules []*config.Module) (count int) {
+func blocksOf(name string, modules []installedModule) (count int) {
 	for _, module := range modules {
 		for local, n := range module.Providers {
 			if path.Base(cmp.Or(module.Sources[local], local)) == name {
-				count += n
+				count += n * module.calls
 				if module.Aliased {
 					count++ // The default one may have no block.
 				}
@@ -157,7 +157,13 @@ func blocksOf(name string, modules []*config.Module) (count int) {
 	return max(count, 1)
 }
 
-func installedModules(root string) (modules []*config.Module, _ error) {
+// installedModule is a module, with the number of module blocks that call it.
+type installedModule struct {
+	*config.Module
+	calls int
+}
+
+func installedModules(root string) (modules []installedModule, _ error) {
 	var manifest struct{ Modules []struct{ Dir string } }
 	text, err := os.ReadFile(filepath.Join(root, ".terraform", "modules", "modules.json"))
 	if err == nil {
@@ -166,19 +172,21 @@ func installedModules(root string) (modules []*config.Module, _ error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) { // It has none if it calls no module.
 		return nil, err
 	}
-	dirs := map[string]bool{root: true}
+	calls := map[string]int{root: 1}
 	for _, module := range manifest.Modules {
 		if !filepath.IsAbs(module.Dir) {
 			module.Dir = filepath.Join(root, module.Dir)
 		}
-		dirs[module.Dir] = true
+		if module.Dir != root {
+			calls[module.Dir]++
+		}
 	}
-	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
+	for _, dir := range slices.Sorted(maps.Keys(calls)) {
 		module, err := config.Read(dir)
 		if err != nil {
 			return nil, err
 		}
-		modules = append(modules, module)
+		modules = append(modules, installedModule{module, calls[dir]})
 	}
 	return modules, nil
 }

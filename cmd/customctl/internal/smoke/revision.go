@@ -23,6 +23,8 @@ type revision struct {
 	module              *config.Module
 	// providers has the addresses of those that init has installed.
 	providers []string
+	// env has the variables that the CLI gets for this revision alone.
+	env []string
 }
 
 // prepare copies a root module, and points the copy at the state that the revisions share.
@@ -46,13 +48,13 @@ func (t *trial) prepare(dir, name string) (r *revision, err error) {
 	if len(r.module.Files) == 0 {
 		return nil, fmt.Errorf("the folder %s has no .tf file", dir)
 	}
-	return r, errors.Join(r.dropEncryption(), r.overrideBackend(filepath.Join(t.scratch, "state")))
+	return r, errors.Join(r.dropEncryption(), r.overrideBackend(filepath.Join(t.scratch, "state"), t.workspace))
 }
 
 // overrideBackend takes the place of any backend or cloud block.
-func (r *revision) overrideBackend(states string) error {
-	// A workspace must exist before init, and terraform.workspace may decide what is in the plan.
-	if err := os.MkdirAll(filepath.Join(states, "workspaces", filepath.Base(os.Getenv("TF_WORKSPACE"))), 0o700); err != nil {
+func (r *revision) overrideBackend(states, workspace string) error {
+	// A workspace must exist before init.
+	if err := os.MkdirAll(filepath.Join(states, "workspaces", filepath.Base(workspace)), 0o700); err != nil {
 		return err
 	}
 	file := hclwrite.NewEmptyFile()

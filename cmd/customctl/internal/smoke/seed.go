@@ -36,7 +36,8 @@ func readSeed(path string) (seed, error) {
 	if len(text) > maxSeedBytes {
 		return nil, fmt.Errorf("it is over the limit of %d MiB", maxSeedBytes>>20)
 	}
-	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) { // the seed of the local API
+	ofLocalAPI := bytes.HasPrefix(bytes.TrimSpace(text), []byte("["))
+	if ofLocalAPI {
 		text = slices.Concat([]byte(`{"custom_item":`), text, []byte("}"))
 	}
 	var objects seed
@@ -46,6 +47,11 @@ func readSeed(path string) (seed, error) {
 	}
 	if err != nil || objects == nil {
 		return nil, errors.New(`it must have arrays of objects by their type, as in {"custom_item": [{"name": "first"}]}`)
+	}
+	if ofLocalAPI {
+		for _, item := range objects["custom_item"] {
+			delete(item, "secret") // No read returns it.
+		}
 	}
 	return objects, nil
 }

@@ -1,6 +1,7 @@
 package smoke
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 
 	"terraform-provider-custom/cmd/customctl/internal/review"
 	"terraform-provider-custom/cmd/customctl/internal/review/findings"
+	"terraform-provider-custom/cmd/customctl/internal/review/planfile"
 	"terraform-provider-custom/cmd/customctl/internal/review/render"
 	"terraform-provider-custom/cmd/customctl/internal/smoke/config"
 )
@@ -30,7 +32,8 @@ func TestACopySharesNoFileThatTheCLIWrites(t *testing.T) {
 	const root = "\ufeffterraform {\r\n  encryption {\r\n    state {}\r\n  }\r\n}\r\nmodule \"a\" { source = \"./linked\" }\r\n"
 	writeFiles(t, dir, map[string]string{
 		"root/main.tf": root, "root/terraform.tfstate": "{}", "root/.terraform/x": "", "shared.lock": "shared",
-		"modules/a/main.tf": `module "b" { source = "../b" }`, "modules/b/main.tf": `module "a" { source = "../a" }`,
+		"root/tests/a.tftest.hcl": "",
+		"modules/a/main.tf":       `module "b" { source = "../b" }`, "modules/b/main.tf": `module "a" { source = "../a" }`,
 	})
 	for link, target := range map[string]string{"root/.terraform.lock.hcl": "../shared.lock", "root/linked": "../modules/a", "root/loop": ".", "root/broken": "nowhere"} {
 		require.NoError(t, os.Symlink(target, filepath.Join(dir, link)))
@@ -45,6 +48,7 @@ func TestACopySharesNoFileThatTheCLIWrites(t *testing.T) {
 		assert.Contains(t, resolved, filepath.Join("scratch", "proposed"), file)
 	}
 	assert.NoFileExists(t, filepath.Join(r.copy, "terraform.tfstate"))
+	assert.NoFileExists(t, filepath.Join(r.copy, "tests", "a.tftest.hcl"))
 	assert.NoDirExists(t, filepath.Join(r.copy, ".terraform"))
 
 	copied, err := config.Read(r.copy)
@@ -92,6 +96,7 @@ func TestSeeds(t *testing.T) {
 	for text, cause := range map[string]string{
 		"\ufeff[{\"name\": \"a\"}]\r\n":    "",
 		`{"custom_item": [{"name": "a"}]}`: "",
+		`[{"name": "a", "secret": "s"}]`:   "",
 		"{\n\"custom_item\": [}":           "line 2: not valid JSON",
 		`{"custom_item": {"name": "a"}}`:   "arrays of objects by their type",
 		`null`:                             "arrays of objects by their type",
@@ -126,4 +131,69 @@ func TestMarkdownOfALargeFailureFitsAComment(t *testing.T) {
 	assert.NotRegexp(t, "(?m)^(```|# )|\x1b", comment)
 	assert.Equal(t, 2, strings.Count(comment, "more lines are left out"))
 	assert.Contains(t, comment, "- 🛑 `apply` failed")
+}
+
+func TestTheBaseGetsItsOwnVersionOfAFile(t *testing.T) {
+	dir := t.TempDir()
+	t.Chdir(dir)
+	writeFiles(t, dir, map[string]string{"infra/ci.tfvars": "", "infra/new.tfvars": "", "top.tfvars": "", "main/infra/ci.tfvars": "", "main/top.tfvars": ""})
+	test, base, proposed := &trial{options: &options{dir: "infra"}}, &revision{original: "main/infra"}, &revision{original: "infra"}
+	absolute := filepath.Join(dir, "infra", "ci.tfvars")
+	for path, want := range map[string][2]string{
+		"ci.tfvars":       {"main/infra/ci.tfvars", "infra/ci.tfvars"},
+		"infra/ci.tfvars": {"main/infra/ci.tfvars", "infra/ci.tfvars"},
+		absolute:          {"main/infra/ci.tfvars", "infra/ci.tfvars"},
+		"top.tfvars":      {"main/top.tfvars", "top.tfvars"},
+		"new.tfvars":      {"infra/new.tfvars", "infra/new.tfvars"},
+	} {
+		assert.Equal(t, filepath.Join(dir, want[0]), test.pathIn(base, path), path)
+		assert.Equal(t, filepath.Join(dir, want[1]), test.pathIn(proposed, path), path)
+	}
+	assert.Equal(t, "absent", test.pathIn(base, "absent"))
+	t.Setenv("CUSTOM_KINDS", filepath.Join(dir, "infra"))
+	assert.Equal(t, "CUSTOM_KINDS="+filepath.Join(dir, "main", "infra"), test.kindsFor(base))
+}
+
+func TestTheSelectedWorkspaceCounts(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("TF_WORKSPACE", "")
+	assert.Equal(t, "default", selectedWorkspace(dir))
+	writeFiles(t, dir, map[string]string{".terraform/environment": "prod\n"})
+	assert.Equal(t, "prod", selectedWorkspace(dir))
+	t.Setenv("TF_WORKSPACE", "staging")
+	assert.Equal(t, "staging", selectedWorkspace(dir))
+}
+
+func TestEachCallOfAModuleBringsItsProviderBlock(t *testing.T) {
+	for calls, want := range map[string]int{``: 1, `, {"Dir": "site"}`: 2} {
+		dir := t.TempDir()
+		writeFiles(t, dir, map[string]string{
+			"main.tf": "", "site/main.tf": `provider "custom" { api_url = var.url }`,
+			".terraform/modules/modules.json": `{"Modules": [{"Dir": "."}, {"Dir": "site"}` + calls + `]}`,
+		})
+		modules, err := installedModules(dir)
+		require.NoError(t, err)
+		assert.Equal(t, want, blocksOf("custom", modules))
+	}
+}
+
+func TestASensitivePathIsNeverShown(t *testing.T) {
+	maskOf := func(more string) pathMask {
+		var plan planfile.Plan
+		require.NoError(t, json.Unmarshal([]byte(`{
+			"action_invocations": [{"config_values": {"path": "/act/a b"}, "config_sensitive": {"path": true}}],
+			"resource_changes": [`+more+`{"type": "acme_hook", "change": {
+				"before": {"on_destroy": {"path": "/old/key?force"}}, "before_sensitive": {"on_destroy": true},
+				"after": {"on_create": {"path": "/plain?a=b"}}, "after_sensitive": {"on_create": {"body": true}}
+			}}]}`), &plan))
+		return newPathMask(&plan)
+	}
+	const masked = "(sensitive value)"
+	allKnown := maskOf("")
+	oneUnknown := maskOf(`{"type": "acme_hook", "change": {"after": {"on_create": {}}, "after_sensitive": {"on_create": {"path": true}}}},`)
+	for path, want := range map[string][2]string{
+		"/act/a%20b": {masked, masked}, "/old/key": {masked, masked}, "/plain": {"/plain", "/plain"}, "/items/7": {"/items/7", masked},
+	} {
+		assert.Equal(t, want, [2]string{allKnown.show(path), oneUnknown.show(path)})
+	}
 }

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,14 +25,13 @@ type trial struct {
 	log    io.Writer
 	result result
 
-	program, scratch string
-	env              []string
+	program, scratch, workspace string
+	env                         []string
 	// revisions has the base first, if there is one.
 	revisions []*revision
 	proposed  *revision
 	objects   seed
-	// isSecret knows the sensitive values of the proposed plan.
-	isSecret func(string) bool
+	paths     pathMask
 }
 
 const stageReview = "review"
@@ -109,6 +106,7 @@ func (t *trial) copy(context.Context) (err error) {
 	if resolved, err := filepath.EvalSymlinks(t.scratch); err == nil {
 		t.scratch = resolved // as the CLI will print it
 	}
+	t.workspace = selectedWorkspace(t.dir)
 	if t.base != "" {
 		base, err := t.prepare(t.base, "base")
 		if err != nil {
@@ -129,6 +127,7 @@ func (t *trial) initialize(ctx context.Context) (err error) {
 	}
 	t.env = t.environment()
 	for _, r := range t.revisions {
+		r.env = []string{t.kindsFor(r)}
 		if err := t.allowed.checkRequirements(r.module); err != nil {
 			return err
 		}
@@ -158,7 +157,9 @@ func (t *trial) isolate(ctx context.Context) error {
 	return nil
 }
 
-func (t *trial) validate(ctx context.Context) error { return t.runCLI(ctx, t.proposed, 0, "validate") }
+func (t *trial) validate(ctx context.Context) error {
+	return t.load(ctx, t.proposed, t.log, "validate", "-no-color")
+}
 
 func (t *trial) applyBase(ctx context.Context) error {
 	if err := t.runCLI(ctx, t.revisions[0], toEvaluate, "apply", "-auto-approve"); err != nil {
@@ -185,14 +186,14 @@ func (t *trial) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.result.Report, t.isSecret = t.Gate.Judge(report), findings.SecretTest(plan)
+	t.result.Report, t.paths = t.Gate.Judge(report), newPathMask(plan)
 	t.result.Title = t.Title
 	return nil
 }
 
 func (t *trial) readPlan(ctx context.Context) (*planfile.Plan, *findings.Report, error) {
 	var output bytes.Buffer
-	if err := t.execute(ctx, t.proposed, &output, "show", "-no-color", "-json", t.planFile()); err != nil {
+	if err := t.load(ctx, t.proposed, &output, "show", "-no-color", "-json", t.planFile()); err != nil {
 		return nil, nil, err
 	}
 	plan, err := planfile.Read(ctx, &output, planfile.Options{AllowPartial: true}) // It has just been seen to succeed.
@@ -233,22 +234,4 @@ func (t *trial) settle(ctx context.Context) error {
 
 func (t *trial) destroyAll(ctx context.Context) error {
 	return errors.Join(t.runCLI(ctx, t.proposed, toEvaluate, "destroy", "-auto-approve"), t.listRequests("destroy"))
-}
-
-// listRequests takes the hooks and actions that the mock has noted since the last call.
-func (t *trial) listRequests(stage string) error {
-	file := filepath.Join(t.mock(), tfprotov6server.MockRequests)
-	text, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	for line := range strings.Lines(string(text)) {
-		method, path, _ := strings.Cut(strings.TrimSpace(line), " ")
-		// The plugin is not told what is sensitive.
-		if plain, _ := url.PathUnescape(path); t.isSecret(path) || t.isSecret(plain) {
-			path = "(sensitive value)"
-		}
-		t.result.Requests = append(t.result.Requests, request{stage, method, path})
-	}
-	return errors.Join(err, os.Remove(file))
 }

@@ -17,8 +17,9 @@ import (
 	"terraform-provider-custom/cmd/customctl/internal/smoke/config"
 )
 
-// leftBehind matches the state, what init has installed, and version control.
-var leftBehind = regexp.MustCompile(`^(\.git|\.terraform|\.?terraform\.tfstate.*)$`)
+// leftBehind matches the state, what init has installed, and version control. It also matches the files of
+// `terraform test`, whose modules and providers init would install although no apply runs them.
+var leftBehind = regexp.MustCompile(`^(\.git|\.terraform|\.?terraform\.tfstate.*|.*\.(tf|tofu)test\.(hcl|json))$`)
 
 // Mirror is a tree of copies.
 type Mirror struct {
