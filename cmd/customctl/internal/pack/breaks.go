@@ -1,8 +1,10 @@
 package pack
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -16,9 +18,7 @@ import (
 // breaks lists the changes after which a configuration that worked fails, or plans what it did not.
 func breaks(before, after items.Provider) []string {
 	var found findings
-	if hasURL(before) && !hasURL(after) {
-		found.add("api_url", "has no default any more")
-	}
+	found.compareAPIs(cmp.Or(before.API, &items.API{}), cmp.Or(after.API, &items.API{}))
 	now := map[string]*items.Kind{}
 	for _, kind := range after.Kinds {
 		now[kind.Name] = kind
@@ -33,8 +33,6 @@ func breaks(before, after items.Provider) []string {
 	return found.lines
 }
 
-func hasURL(p items.Provider) bool { return p.API != nil && p.API.URL != "" }
-
 type findings struct {
 	lines []string
 	// told has the attributes of the present kind that have a line, so that its data sources do not repeat it.
@@ -42,6 +40,30 @@ type findings struct {
 }
 
 func (f *findings) add(subject, change string) { f.lines = append(f.lines, subject+" "+change) }
+
+// compareAPIs looks at what the settings of a provider block mean.
+func (f *findings) compareAPIs(old, now *items.API) {
+	switch {
+	case old.URL == "":
+	case now.URL == "":
+		f.add("api_url", "has no default any more")
+	case strings.TrimRight(old.URL, "/") != strings.TrimRight(now.URL, "/"):
+		f.add("api_url", "has another default, where the objects in states may not be")
+	}
+	if tokenForm(old) != tokenForm(now) {
+		f.add("api_token", fmt.Sprintf("is sent as %q, not as %q", tokenForm(now), tokenForm(old)))
+	}
+	switch {
+	case old.Login == nil && now.Login != nil:
+		f.add("basic_auth", "now goes to a login, and no longer with each request")
+	case old.Login != nil && now.Login == nil:
+		f.add("basic_auth", "now goes with each request, and no longer to a login")
+	}
+}
+
+func tokenForm(api *items.API) string {
+	return http.CanonicalHeaderKey(cmp.Or(api.TokenHeader, "Authorization")) + ": " + *cmp.Or(api.TokenPrefix, new("Bearer ")) + "TOKEN"
+}
 
 func (f *findings) compareKinds(old, now *items.Kind) {
 	f.told = map[string]bool{}
@@ -58,9 +80,6 @@ func (f *findings) compareKinds(old, now *items.Kind) {
 	}
 	if now.Update.Skip && !old.Update.Skip {
 		f.add(old.TypeName(), "is now replaced by every change")
-	}
-	if now.UpdateIDField != nil && old.UpdateIDField == nil {
-		f.add(old.TypeName(), "may now get a new id in an update, which can replace what refers to it")
 	}
 	if old.Delete.Skip && !now.Delete.Skip {
 		f.add(old.TypeName(), "is now deleted by a destroy, which only forgot it")
@@ -137,6 +156,7 @@ func changesOf(old, now *schema.Attribute) []string {
 		{settable(old) && !settable(now), "can no longer be set"},
 		{now.ForcesReplacement && !old.ForcesReplacement && settable(old), "starts to force replacement"},
 		{old.Computed && !now.Computed && !now.Required, "is no longer computed, so a plan would clear the API's value"},
+		{unknownMoreOften(old, now), "is unknown in more plans, which can replace what refers to it"},
 		{now.WriteOnly && !old.WriteOnly, "becomes write-only"},
 		{old.WriteOnly && !now.WriteOnly, "is no longer write-only"},
 		{now.Sensitive && !old.Sensitive && !old.WriteOnly, "becomes sensitive, which outputs must then declare"},
@@ -149,6 +169,11 @@ func changesOf(old, now *schema.Attribute) []string {
 		}
 	}
 	return changes
+}
+
+func unknownMoreOften(old, now *schema.Attribute) bool {
+	return !old.ChangesOnUpdate &&
+		(now.ChangesOnUpdate || slices.ContainsFunc(now.ChangesWith, func(name string) bool { return !slices.Contains(old.ChangesWith, name) }))
 }
 
 func sameDefault(old, now *tftypes.Value) bool {

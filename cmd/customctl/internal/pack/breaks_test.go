@@ -30,6 +30,8 @@ func TestChangesOfAnAttribute(t *testing.T) {
 		{optional + `one_of = ["x"]`, optional + `one_of = ["y", "x"]`, ""},
 		{optional + "max = 3", optional + "max = 4", ""},
 		{optional, "type = list(string);optional = true", "changes its type from string to list(string)"},
+		{computed + "changes_on_update = true", computed, ""},
+		{computed, computed + "changes_on_update = true", "is unknown in more plans, which can replace what refers to it"},
 		{optional, required, "becomes required"},
 		{optional, computed, "can no longer be set"},
 		{optional, optional + "forces_replacement = true", "starts to force replacement"},
@@ -61,7 +63,7 @@ func TestChangesOfAKind(t *testing.T) {
 		{nested("list", ""), nested("set", ""), "acme_p.a changes its type from list(object) to set(object)"},
 		{optional, attribute("type = string;optional = true;readable = false"), "data.acme_p.a is gone"},
 		{optional, optional + "update { skip = true }", "acme_p.a starts to force replacement; acme_p is now replaced by every change"},
-		{"", `update { id_field = "id" }`, "acme_p may now get a new id in an update, which can replace what refers to it"},
+		{"", `update { id_field = "id" }`, "acme_p.id is unknown in more plans, which can replace what refers to it"},
 		{"delete { skip = true }", "", "acme_p is now deleted by a destroy, which only forgot it"},
 		{"", "read { skip = true }", "data.acme_p is gone, and so is the resource's import"},
 		{"list {}", "", "data.acme_ps is gone"},
@@ -72,9 +74,27 @@ func TestChangesOfAKind(t *testing.T) {
 	} {
 		assert.Equal(t, c.want, breaksBetween(t, c.before, c.after), "from %s to %s", c.before, c.after)
 	}
-	_, located := parse(t, team+"\n"+`api { url = "https://api.example.com" }`)
 	_, both := parse(t, project+"\n"+team)
 	_, one := parse(t, team)
 	assert.Equal(t, []string{"acme_project is gone"}, breaks(both, one))
-	assert.Equal(t, []string{"api_url has no default any more"}, breaks(located, one))
+}
+
+func TestChangesOfTheAPIBlock(t *testing.T) {
+	const url, login = `url = "https://api.example.com"`, `login { path = "/login" }`
+	for _, c := range []struct{ before, after, want string }{
+		{"", url, ""},
+		{url, `url = "https://api.example.com/"`, ""},
+		{"", `token_header = "authorization"`, ""},
+		{login, `login { path = "/v2/login" }`, ""},
+		{url, "", "api_url has no default any more"},
+		{url, `url = "https://eu.example.com"`, "api_url has another default, where the objects in states may not be"},
+		{"", `token_header = "X-Key"`, `api_token is sent as "X-Key: Bearer TOKEN", not as "Authorization: Bearer TOKEN"`},
+		{`token_prefix = ""`, "", `api_token is sent as "Authorization: Bearer TOKEN", not as "Authorization: TOKEN"`},
+		{"", login, "basic_auth now goes to a login, and no longer with each request"},
+		{login, "", "basic_auth now goes with each request, and no longer to a login"},
+	} {
+		_, old := parse(t, team+"\napi {\n"+c.before+"\n}")
+		_, now := parse(t, team+"\napi {\n"+c.after+"\n}")
+		assert.Equal(t, c.want, strings.Join(breaks(old, now), "; "), "from %s to %s", c.before, c.after)
+	}
 }
