@@ -61,6 +61,9 @@ func run(command *cobra.Command, out string, args []string) error {
 		warn("init runs without the tap, whose overrides would change what it installs")
 		return child.Run(command, args)
 	}
+	if os.Getenv("TF_REATTACH_PROVIDERS") != "" {
+		warn("the providers in TF_REATTACH_PROVIDERS are already running, and are not tapped")
+	}
 	config, err := installed.ReadCLIConfig(usesOpenTofu(args, root))
 	if err != nil {
 		return err
@@ -68,9 +71,6 @@ func run(command *cobra.Command, out string, args []string) error {
 	providers, err := installed.Providers(root, config, warn)
 	if err != nil {
 		return err
-	}
-	if os.Getenv("TF_REATTACH_PROVIDERS") != "" {
-		warn("the providers in TF_REATTACH_PROVIDERS are already running, and are not tapped")
 	}
 
 	dir, err := os.MkdirTemp("", "customctl-tap")

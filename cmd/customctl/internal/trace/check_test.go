@@ -189,6 +189,16 @@ func TestDriftIsNoReturningDiff(t *testing.T) {
 	assert.Empty(t, s.findings(t), "the user may change a password each time")
 }
 
+func TestAnIdentityThatFollowsARenameMayBeMutable(t *testing.T) {
+	reading := func(name string) *script {
+		s := withSchema()
+		s.call("plan", "ReadResource", `"current_state":{"name":"a"},"current_identity":{"key":"a"}`, `"new_state":{"name":"`+name+`"},"new_identity":{"key":"b"}`)
+		return s
+	}
+	assert.Equal(t, "identity.key identity", reading("a").findings(t))
+	assert.Contains(t, tell(t, reading("b").String(), "-", "--check"), "identity.key changes with an attribute")
+}
+
 func TestOneMistakeWithManyObjectsIsOneFinding(t *testing.T) {
 	s := withSchema()
 	for i := range 5 {

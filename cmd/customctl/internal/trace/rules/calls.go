@@ -2,6 +2,7 @@ package rules
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -29,7 +30,7 @@ func (c *call) plan() {
 	if !c.step.Creates() {
 		c.replacePaths(prior, planned)
 		if _, forced := c.forcedBy(); !forced && c.Response["planned_identity"] != nil {
-			c.identityKept("prior_identity", "planned_identity")
+			c.identityKept("prior_identity", "planned_identity", "prior_state", "planned_state")
 		}
 	}
 	if c.step.Process.Applies() {
@@ -55,7 +56,7 @@ func (c *call) apply() {
 				c.report(applyResult, d.path, labelled{"planned", d.was}, labelled{"new", d.now})
 			}
 		}
-		c.identityKept("planned_identity", "new_identity")
+		c.identityKept("planned_identity", "new_identity", "prior_state", "new_state")
 	}
 }
 
@@ -65,7 +66,7 @@ func (c *call) read() {
 		c.stored(state)
 		c.noUnknown(identityPath, c.object(nil, c.Response["new_identity"]))
 		if !past.imported { // An import has the identity as the user spelled it.
-			c.identityKept("current_identity", "new_identity")
+			c.identityKept("current_identity", "new_identity", "current_state", "new_state")
 		}
 		past.read = c.step
 	}
@@ -140,13 +141,22 @@ func (c *call) noWriteOnly(state *value) {
 var identityPath = path{steps: []any{"identity"}}
 
 // identityKept lets a null part be filled in: older state has no identity, and a failed create may have half of one.
-func (c *call) identityKept(given, returned string) {
+func (c *call) identityKept(given, returned, before, after string) {
 	was, now := c.object(nil, c.Request[given]), c.object(nil, c.Response[returned])
 	if was.kind == kindOpaque || now.kind == kindOpaque {
 		return
 	}
 	for _, key := range keysOf(was) {
-		if part := was.member(key); part.kind != kindNull && within(part, now.member(key)) != nil {
+		part := was.member(key)
+		if part.kind == kindNull || within(part, now.member(key)) == nil {
+			continue
+		}
+		// The wire does not say that an identity is mutable. But the framework and SDKv2 let no other follow a rename.
+		if slices.ContainsFunc(keysOf(c.value(before)), func(name string) bool {
+			return equal(c.value(before).member(name), part) && equal(c.value(after).member(name), now.member(key))
+		}) {
+			c.note(fmt.Sprintf("%s changes with an attribute. That is right only if the identity is meant to be mutable", identityPath.key(was, key)))
+		} else {
 			c.report(identityKept, identityPath.key(was, key), labelled{"given", part}, labelled{"returned", now.member(key)})
 		}
 	}
