@@ -74,10 +74,7 @@ func selectedWorkspace(dir string) string {
 const gracePeriod = 10 * time.Second
 
 // cliFailure is a run that ended with another status than 0.
-type cliFailure struct {
-	status  int
-	message string
-}
+type cliFailure struct{ message string }
 
 func (f *cliFailure) Error() string { return f.message }
 
@@ -93,8 +90,11 @@ func (t *trial) execute(ctx context.Context, r *revision, output io.Writer, args
 	t.result.CLISeconds += time.Since(start).Seconds()
 
 	message := strings.TrimSpace(strings.ReplaceAll(complaints.String(), r.top, ""))
+	if t.mask.text != nil { // A provider's error may quote a value, and the report may become a comment.
+		message = t.mask.text(message)
+	}
 	if ended, ok := errors.AsType[*exec.ExitError](err); ok {
-		return &cliFailure{ended.ExitCode(), fmt.Sprintf("%s %s failed in %s: %s\n%s", filepath.Base(t.program), args[0], r.original, ended, message)}
+		return &cliFailure{fmt.Sprintf("%s %s failed in %s: %s\n%s", filepath.Base(t.program), args[0], r.original, ended, message)}
 	}
 	if message != "" {
 		t.say(message)

@@ -22,22 +22,23 @@ func (t *trial) listRequests(stage string) error {
 	}
 	for line := range strings.Lines(string(text)) {
 		method, path, _ := strings.Cut(strings.TrimSpace(line), " ")
-		t.result.Requests = append(t.result.Requests, request{stage, method, t.paths.show(path)})
+		t.result.Requests = append(t.result.Requests, request{stage, method, t.mask.path(path)})
 	}
 	return errors.Join(err, os.Remove(file))
 }
 
-// pathMask learns from a plan which paths of hooks and actions may be shown. The plugin is not told what is sensitive.
-type pathMask struct {
-	holdsSecret func(string) bool
+// mask learns from a plan what the report may show. The plugin is not told what is sensitive.
+type mask struct {
+	// text masks the sensitive strings in it. It is nil before the plan.
+	text func(string) string
 	// sensitive tells of each path that the plan knows whether it is marked.
 	sensitive map[string]bool
 	// unknownIsSensitive says that a marked path is known only after apply. It could be any that the plan lacks.
 	unknownIsSensitive bool
 }
 
-func newPathMask(plan *planfile.Plan) pathMask {
-	m := pathMask{holdsSecret: findings.SecretTest(plan), sensitive: map[string]bool{}}
+func newMask(plan *planfile.Plan) mask {
+	m := mask{text: findings.SecretMask(plan), sensitive: map[string]bool{}}
 	for _, action := range plan.Actions {
 		m.learn(action.ConfigValues, action.ConfigSensitive, "path")
 	}
@@ -53,7 +54,7 @@ func newPathMask(plan *planfile.Plan) pathMask {
 }
 
 // learn follows the names to a path, and to its mark. A mark on an object holds for all that is in it.
-func (m *pathMask) learn(value, marks any, names ...string) {
+func (m *mask) learn(value, marks any, names ...string) {
 	for _, name := range names {
 		values, _ := value.(map[string]any)
 		value = values[name]
@@ -68,9 +69,10 @@ func (m *pathMask) learn(value, marks any, names ...string) {
 	}
 }
 
-func (m pathMask) show(path string) string {
-	sensitive, known := m.sensitive[plainPath(path)]
-	if sensitive || !known && m.unknownIsSensitive || m.holdsSecret(path) || m.holdsSecret(plainPath(path)) {
+func (m mask) path(path string) string {
+	plain := plainPath(path)
+	sensitive, known := m.sensitive[plain]
+	if sensitive || !known && m.unknownIsSensitive || m.text(path) != path || m.text(plain) != plain {
 		return "(sensitive value)"
 	}
 	return path

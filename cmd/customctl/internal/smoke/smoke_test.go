@@ -178,7 +178,7 @@ func TestEachCallOfAModuleBringsItsProviderBlock(t *testing.T) {
 }
 
 func TestASensitivePathIsNeverShown(t *testing.T) {
-	maskOf := func(more string) pathMask {
+	maskOf := func(more string) mask {
 		var plan planfile.Plan
 		require.NoError(t, json.Unmarshal([]byte(`{
 			"action_invocations": [{"config_values": {"path": "/act/a b"}, "config_sensitive": {"path": true}}],
@@ -186,7 +186,7 @@ func TestASensitivePathIsNeverShown(t *testing.T) {
 				"before": {"on_destroy": {"path": "/old/key?force"}}, "before_sensitive": {"on_destroy": true},
 				"after": {"on_create": {"path": "/plain?a=b"}}, "after_sensitive": {"on_create": {"body": true}}
 			}}]}`), &plan))
-		return newPathMask(&plan)
+		return newMask(&plan)
 	}
 	const masked = "(sensitive value)"
 	allKnown := maskOf("")
@@ -194,6 +194,6 @@ func TestASensitivePathIsNeverShown(t *testing.T) {
 	for path, want := range map[string][2]string{
 		"/act/a%20b": {masked, masked}, "/old/key": {masked, masked}, "/plain": {"/plain", "/plain"}, "/items/7": {"/items/7", masked},
 	} {
-		assert.Equal(t, want, [2]string{allKnown.show(path), oneUnknown.show(path)})
+		assert.Equal(t, want, [2]string{allKnown.path(path), oneUnknown.path(path)})
 	}
 }

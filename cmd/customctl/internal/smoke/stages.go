@@ -31,7 +31,7 @@ type trial struct {
 	revisions []*revision
 	proposed  *revision
 	objects   seed
-	paths     pathMask
+	mask      mask
 }
 
 const stageReview = "review"
@@ -186,7 +186,7 @@ func (t *trial) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.result.Report, t.paths = t.Gate.Judge(report), newPathMask(plan)
+	t.result.Report, t.mask = t.Gate.Judge(report), newMask(plan)
 	t.result.Title = t.Title
 	return nil
 }
@@ -215,17 +215,19 @@ func (t *trial) apply(ctx context.Context) error {
 	return errors.Join(t.runCLI(ctx, t.proposed, toApply, "apply", t.planFile()), t.listRequests("apply"))
 }
 
-// planHasChanges is the status of `plan -detailed-exitcode`.
-const planHasChanges = 2
-
+// settle goes by what the plan holds. -detailed-exitcode counts the data source of a check block, which
+// every plan reads again, and a CI's wrapper around the CLI may turn its status into 0.
 func (t *trial) settle(ctx context.Context) error {
-	err := t.runCLI(ctx, t.proposed, toEvaluate|toSettle, "plan", "-detailed-exitcode", "-out="+t.planFile())
-	if failure, ok := errors.AsType[*cliFailure](err); !ok || failure.status != planHasChanges {
+	if err := t.runCLI(ctx, t.proposed, toEvaluate|toSettle, "plan", "-out="+t.planFile()); err != nil {
 		return err
 	}
 	_, report, err := t.readPlan(ctx)
 	if err != nil {
 		return err
+	}
+	writes := slices.ContainsFunc(report.Changes, func(change findings.Change) bool { return change.Action != findings.Read })
+	if !writes && len(report.Destroys)+len(report.Outputs) == 0 {
+		return nil
 	}
 	return fmt.Errorf("the change never settles: right after its apply, the plan is not empty.\n"+
 		"Look for a value that is new each time, such as timestamp(), or for two blocks that manage one object.\n\n%s",

@@ -1,6 +1,8 @@
 package findings
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -20,6 +22,10 @@ type secrets struct {
 }
 
 func secretsOf(plan *planfile.Plan, entries []*tfjson.ResourceChange) secrets {
+	return secrets{remover: sensitiveStrings(plan, entries).replacer("")}
+}
+
+func sensitiveStrings(plan *planfile.Plan, entries []*tfjson.ResourceChange) stringSet {
 	found := stringSet{}
 	for _, entry := range entries {
 		found.addChange(entry.Change)
@@ -30,11 +36,7 @@ func secretsOf(plan *planfile.Plan, entries []*tfjson.ResourceChange) secrets {
 	for name, variable := range plan.Configuration.Root.Variables {
 		found.addMarked(plan.Variables[name].Value, variable.Sensitive)
 	}
-	pairs := make([]string, 0, 2*len(found))
-	for secret := range found {
-		pairs = append(pairs, secret, "")
-	}
-	return secrets{remover: strings.NewReplacer(pairs...)}
+	return found
 }
 
 // within reports whether a secret occurs anywhere in the value.
@@ -47,6 +49,15 @@ func (s secrets) within(value any) bool {
 }
 
 type stringSet map[string]bool
+
+// replacer tries the longest first, so that nothing is left of a string that starts with another.
+func (set stringSet) replacer(with string) *strings.Replacer {
+	pairs := make([]string, 0, 2*len(set))
+	for _, text := range slices.SortedFunc(maps.Keys(set), func(a, b string) int { return len(b) - len(a) }) {
+		pairs = append(pairs, text, with)
+	}
+	return strings.NewReplacer(pairs...)
+}
 
 func (set stringSet) addChange(change *tfjson.Change) {
 	set.addMarked(change.Before, change.BeforeSensitive)
@@ -81,9 +92,8 @@ func eachMarkedString(value, marks any, visit func(string)) {
 	}
 }
 
-// SecretTest returns a function that tells whether a text holds one of the plan's sensitive strings.
-func SecretTest(plan *planfile.Plan) func(text string) bool {
+// SecretMask returns a function that masks the plan's sensitive strings in a text.
+func SecretMask(plan *planfile.Plan) func(text string) string {
 	entries, _ := entriesOf(plan) // Describe refuses a plan for which this fails.
-	known := secretsOf(plan, entries)
-	return func(text string) bool { return known.within(text) }
+	return sensitiveStrings(plan, entries).replacer("(sensitive value)").Replace
 }
