@@ -26,6 +26,8 @@ type Client struct {
 	redactor   *redactor
 	timeout    time.Duration
 	maxRetries int
+	// rateLimitRetries come on top of maxRetries.
+	rateLimitRetries int
 	// hasCredentials says whether a 401 calls for setting credentials or for correcting them.
 	hasCredentials bool
 }
@@ -45,14 +47,15 @@ func New(config Config) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{
-		base:           base,
-		header:         header,
-		transport:      config.Transport,
-		gate:           newGate(config.RequestsPerSecond),
-		redactor:       newRedactor(config, header),
-		timeout:        cmp.Or(config.Timeout, DefaultTimeout),
-		maxRetries:     config.MaxRetries,
-		hasCredentials: fromFile(config.Token) != "" || config.BasicAuth != nil || config.OAuth2 != nil || len(config.Headers) > 0,
+		base:             base,
+		header:           header,
+		transport:        config.Transport,
+		gate:             newGate(config.RequestsPerSecond),
+		redactor:         newRedactor(config, header),
+		timeout:          cmp.Or(config.Timeout, DefaultTimeout),
+		maxRetries:       config.MaxRetries,
+		rateLimitRetries: config.RateLimitRetries,
+		hasCredentials:   fromFile(config.Token) != "" || config.BasicAuth != nil || config.OAuth2 != nil || len(config.Headers) > 0,
 	}
 	if c.transport == nil {
 		c.transport = newTransport(tlsConfig, c.timeout)
@@ -129,7 +132,7 @@ func (x *call) run(ctx context.Context, address string) (*Response, error) {
 	}
 	retrying := &retryablehttp.Client{
 		HTTPClient:   &http.Client{Transport: x, CheckRedirect: x.checkRedirect},
-		RetryMax:     c.maxRetries,
+		RetryMax:     c.maxRetries + c.rateLimitRetries,
 		CheckRetry:   x.checkRetry,
 		Backoff:      func(_, _ time.Duration, attempt int, _ *http.Response) time.Duration { return Backoff(attempt) },
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,

@@ -39,6 +39,8 @@ type Config struct {
 	Timeout time.Duration
 	// MaxRetries is the number of attempts after the first.
 	MaxRetries int
+	// RateLimitRetries are further attempts, for a request whose last reply was a rate limit's.
+	RateLimitRetries int
 	// RequestsPerSecond paces all attempts together. Zero means no limit.
 	RequestsPerSecond float64
 	UserAgent         string

@@ -30,7 +30,7 @@ func (x *call) checkRetry(ctx context.Context, _ *http.Response, err error) (boo
 		x.outcome = max(x.outcome, outcome)
 	}
 	x.mayRetry = retry && ctx.Err() == nil
-	return x.mayRetry, nil
+	return x.mayRetry && (x.attempts <= x.client.maxRetries || IsRateLimit(x.failure)), nil
 }
 
 func (x *call) judgeError(err error) (outcome Outcome, retry bool) {

@@ -68,6 +68,16 @@ func TestARefusalDoesNotUndoAnEarlierDoubt(t *testing.T) {
 	})
 }
 
+func TestOnlyARateLimitGetsTheFurtherRetries(t *testing.T) {
+	for status, attempts := range map[int]int{429: 5, 503: 2} {
+		synctest.Test(t, func(t *testing.T) {
+			api := serveOverPipes(t, Config{MaxRetries: 1, RateLimitRetries: 3}, answer(status, ""))
+			assert.Equal(t, status, StatusOf(api.try(t.Context(), get)))
+			assert.Len(t, api.requests(), attempts)
+		})
+	}
+}
+
 func TestNoRetry(t *testing.T) {
 	api, request := serve(t, Config{MaxRetries: 4}, answer(503, "")), get
 	request.NoRetry = true
