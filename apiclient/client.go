@@ -73,6 +73,11 @@ func New(config Config) (*Client, error) {
 // MaxRetries is the number of times that a caller who retries by itself should.
 func (c *Client) MaxRetries() int { return c.maxRetries }
 
+// CloseIdleConnections makes the next request open a connection of its own.
+func (c *Client) CloseIdleConnections() {
+	(&http.Client{Transport: c.transport}).CloseIdleConnections()
+}
+
 // Effect says what a request does to the API, and so when it may be sent again.
 type Effect int
 
