@@ -114,18 +114,21 @@ func (k *kind) matchScope() {
 		default:
 			// An import does not know it, unless the reply does.
 			k.scope[i] = k.addParent(r, i)
-			if k.scope[i].readField = k.parentInReply(k.scope[i]); k.scope[i].readField == "" && !k.reply.Field(k.scope[i].key).IsScalar() {
+			if k.scope[i].readField = k.parentInReply(k.scope[i], r.owner(i)); k.scope[i].readField == "" && !k.reply.Field(k.scope[i].key).IsScalar() {
 				k.scope[i].unreadable = true
 			}
 		}
 	}
 	for _, a := range unmatched {
-		a.required, a.computed, a.readField = false, true, k.parentInReply(a)
+		a.required, a.computed, a.readField = false, true, k.parentInReply(a, k.object.owner(slices.Index(k.address, a)))
 	}
 }
 
-// parentInReply finds a parent's name or id in an object of the reply, as /organization/name for org.
-func (k *kind) parentInReply(a *attribute) string {
+// parentInReply finds a parent's name or id in the reply, as /organization/name for org, or organization_id for org_id.
+func (k *kind) parentInReply(a *attribute, noun string) string {
+	if key := keyLike(k.reply, noun+"_"+lastWord(a.name)); !a.bound && key != "" && k.reply.Field(key).IsScalar() {
+		return fieldText(key)
+	}
 	for i := 0; k.reply != nil && i < len(k.reply.Fields); i++ {
 		f := k.reply.Fields[i]
 		if strings.HasPrefix(snake(f.Name), strings.TrimSuffix(a.name, "_id")) && f.Schema().Is(openapi.Object) {
@@ -142,6 +145,9 @@ func (k *kind) ownPart(parameterName string) *attribute {
 	s := k.object.parameterSchema(parameterName)
 	key, sure := k.fieldFor(parameterName, s)
 	byPath := k.settings || k.create.Path == k.object.Path
+	if name := snake(parameterName); byPath && !sure && oneOf(name, nameWords) && writable(k.created, key) && lastWord(snake(key)) != name {
+		key = "" // The path has the {name}, so a "key" in the body is something else.
+	}
 	chosen := writable(k.created, key) && (requires(k.created, key) || !oneOf(lastWord(snake(key)), idWords) && s.Is(openapi.String))
 	switch {
 	case byPath:

@@ -41,7 +41,18 @@ func newFinder(document *openapi.Document) *finder {
 	return f
 }
 
-func (f *finder) parent(r *route) *route { return f.byShape[shape(r.segments[:len(r.segments)-1])] }
+// parent is the collection of an object's route, or nil. That of /users/id/{id} is /users, unless
+// that has objects of its own.
+func (f *finder) parent(r *route) *route {
+	last := len(r.segments) - 1
+	parent := f.byShape[shape(r.segments[:last])]
+	if r.namesKey(last-1) && oneOf(lastWord(snake(r.segments[last-1])), idWords) && (parent == nil || parent.post == nil) {
+		if above := shape(r.segments[:last-1]); f.objectsOf[above] == nil && f.byShape[above] != nil {
+			return f.byShape[above]
+		}
+	}
+	return parent
+}
 
 func (f *finder) kinds() []*kind {
 	var kinds []*kind
@@ -87,7 +98,11 @@ func (f *finder) asObject(k *kind) string {
 		k.create = parent.post
 		k.update = cmp.Or(k.update, updateOfCollection(parent), r.post)
 	case r.post != nil && r.remove != nil:
-		k.create = r.post
+		if k.create = r.post; k.update == nil && r.get != nil && hasFields(r.post) {
+			k.update = r.post
+			k.note("A guess: the POST that creates one also changes it.")
+		}
+	case r.put != nil && !slices.Contains(r.put.Statuses, "201") && f.createElsewhere(k):
 	case r.put != nil && r.remove != nil:
 		if k.create = r.put; r.patch != nil && r.patch.Body != nil && len(r.patch.Body.Fields) > 0 { // The PUT may only create.
 			k.update = r.patch
@@ -168,16 +183,23 @@ func updateOfCollection(parent *route) *openapi.Operation {
 	return nil
 }
 
-// createElsewhere looks for a POST that answers with the object, as /orgs/{org}/teams does for /teams/{id}.
+func sameSchema(a, b *openapi.Schema) bool {
+	return a != nil && b != nil && a.Name != "" && a.Name == b.Name
+}
+
+// createElsewhere looks for a POST that answers with the object, or takes what its update takes,
+// as /orgs/{org}/teams does for /teams/{id}.
 func (f *finder) createElsewhere(k *kind) bool {
 	r := k.object
-	if r.get == nil || r.get.Reply == nil || r.get.Reply.Name == "" || r.remove == nil {
+	if r.get == nil || r.remove == nil {
 		return false
 	}
 	best := 0
 	for _, other := range f.routes {
-		if other.post == nil || other.post.Reply == nil || other.post.Reply.Name != r.get.Reply.Name || other.isObject() ||
-			other.unusable() != "" || !hasFields(other.post) || strings.HasPrefix(shape(other.segments), shape(r.segments)) {
+		if other.post == nil || !sameSchema(other.post.Reply, r.get.Reply) && (k.update == nil || !sameSchema(other.post.Body, k.update.Body)) {
+			continue
+		}
+		if other.isObject() || other.unusable() != "" || !hasFields(other.post) || strings.HasPrefix(shape(other.segments), shape(r.segments)) {
 			continue
 		}
 		if objects := f.objectsOf[shape(other.segments)]; objects != nil && objects.get != nil {
@@ -197,7 +219,7 @@ func (f *finder) createElsewhere(k *kind) bool {
 		}
 	}
 	if best > 0 {
-		k.note("A guess: POST " + k.collection.Path + " creates these, since it answers with one.")
+		k.note("A guess: POST " + k.collection.Path + " creates these, since it takes or answers with one.")
 	}
 	return best > 0
 }

@@ -16,6 +16,10 @@ func (k *kind) describeList() {
 		return
 	}
 	items := itemsOf(k.list.Reply, cmp.Or(k.reply, k.created), k.object.noun())
+	if items == nil && k.read != nil && k.object.isObject() && saysNothing(k.list) {
+		items = &array{entry: &openapi.Schema{}}
+		k.note("A guess: GET " + k.list.Path + " lists these. The file does not describe its reply.")
+	}
 	if items == nil {
 		k.note("There is no list, because the file shows no array in the reply to GET " + k.list.Path + ".")
 		return
@@ -40,6 +44,11 @@ func (k *kind) describeList() {
 		read.Options = nil
 		read.Set("from_list", true)
 	}
+}
+
+// saysNothing reports whether the file leaves open what an operation answers.
+func saysNothing(o *openapi.Operation) bool {
+	return !o.RepliesWithOther && (o.Reply == nil || o.Reply.Type == "" && o.Reply.Choices == nil)
 }
 
 // identifies reports whether an entry has the last part of its address, and says where if need be.

@@ -15,17 +15,21 @@ func nameKinds(kinds []*kind) {
 	for _, k := range kinds {
 		// Alone, the last word of /user/settings or of /wiki/page/{name} says too little.
 		words, segments := k.object.words(), k.object.segments
-		qualifies := len(segments) > 2 && !strings.Contains(segments[len(segments)-3], "{") && slices.Contains(words, k.object.noun())
+		qualifies := len(segments) > 2 && !strings.Contains(segments[len(segments)-3], "{") && !k.object.namesKey(len(segments)-2) && slices.Contains(words, k.object.noun())
 		if lengths[k] = 1; len(words) > 1 && (!k.object.isObject() || qualifies) {
 			lengths[k] = 2
 		}
 	}
 	for grown := true; grown; {
 		grown = false
-		count := map[string]int{}
+		count, seen := map[string]int{}, map[string]bool{}
 		for _, k := range kinds {
 			k.name = k.nameOf(lengths[k])
-			count[k.name]++
+			// No further word would tell /users/id/{id} from /users/name/{name}.
+			if all := k.name + " " + strings.Join(k.object.words(), " "); !seen[all] {
+				seen[all] = true
+				count[k.name]++
+			}
 		}
 		for _, k := range kinds {
 			if (count[k.name] > 1 || oneOf(k.name, builtIn)) && lengths[k] < len(k.object.words()) {

@@ -26,7 +26,9 @@ func link(kinds []*kind, basePath string) {
 		k.linkParents(k.collection, k.scope, byShape)
 		k.linkParents(k.object, k.address, byShape)
 		for _, a := range k.attributes {
-			if a.references == "" && a.settable() && a.members == nil && a.choices == nil && !a.sensitive {
+			// Without a parent to belong to, an object's address is its own name, and not another object's.
+			isOwnName := len(k.address) == 1 && a == k.address[0] && k.object.isObject() && !k.isMembership() && !k.settings
+			if a.references == "" && a.settable() && a.members == nil && a.choices == nil && !a.sensitive && !isOwnName && (a.key != "id" || a.inPath) {
 				k.linkByName(a, byNoun, basePath)
 			}
 		}
@@ -45,6 +47,9 @@ func (k *kind) linkParents(r *route, attributes []*attribute, byShape map[string
 	}
 }
 
+// rolesOfUsers name a user where the API has no kind of that name, as in owner_id.
+const rolesOfUsers = "owner author creator assignee reporter reviewer approver manager member watcher assigned_to created_by"
+
 // linkByName takes author_id, or an author that comes back as an object, for the id of the kind "author".
 func (k *kind) linkByName(a *attribute, byNoun map[string][]*kind, basePath string) {
 	name := singular(a.name)
@@ -56,6 +61,9 @@ func (k *kind) linkByName(a *attribute, byNoun map[string][]*kind, basePath stri
 	for rest := strings.TrimSuffix(name, suffix); len(candidates) == 0 && oneOf(suffix, idWords) && strings.Count(rest, "_") > 1; { // as in default_region_id
 		_, rest, _ = strings.Cut(rest, "_")
 		candidates = byNoun[squash(rest)]
+	}
+	if len(candidates) == 0 && oneOf(suffix, idWords) && oneOf(strings.TrimSuffix(name, "_"+suffix), rolesOfUsers) {
+		candidates = byNoun["user"]
 	}
 	if a.expandsTo != nil && len(byNoun[squash(a.expandsTo.Name)]) > 0 {
 		candidates = byNoun[squash(a.expandsTo.Name)]
@@ -82,6 +90,8 @@ func (k *kind) linkByName(a *attribute, byNoun map[string][]*kind, basePath stri
 		}
 	case own.name == "+id":
 		return
+	case numeric && suffix == "" && a.expandsTo == nil && other.reply.Field("id").Is(openapi.String):
+		return // A number that is only called like a kind.
 	case (suffix == "name" || suffix == "slug") && other.attribute(suffix) != nil:
 		target = suffix
 	case numeric && own.typ == "string", oneOf(suffix, idWords) && own.inPath && !oneOf(lastWord(own.name), idWords):

@@ -1,7 +1,6 @@
 package draft
 
 import (
-	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -159,40 +158,5 @@ func (k *kind) describeDeleteBody() {
 	}
 	if len(body) > 0 {
 		k.block.Inner("delete").Set("body", body)
-	}
-}
-
-// describeWait polls the task that a create answers with, if the file has a route for such tasks.
-func (k *kind) describeWait(f *finder) {
-	reply := k.main().Reply
-	for _, r := range f.routes {
-		if reply == nil || r.get == nil || !r.isObject() || len(r.parameters) != 1 || r == k.object || r.unusable() != "" || !oneOf(lastWord(r.noun()), "task job operation") {
-			continue
-		}
-		key := cmp.Or(keyLike(reply, r.noun()+"_id"), keyLike(reply, r.noun()+"_uid"), keyLike(reply, r.noun()+"_uuid"))
-		progress := firstField(r.get.Reply, "status state")
-		if key == "" || k.reply.Field(key) != nil || progress == "" {
-			continue
-		}
-		among := func(words string) []any {
-			return slices.DeleteFunc(slices.Clone(r.get.Reply.Field(progress).Enum), func(value any) bool {
-				text, _ := value.(string)
-				return !oneOf(strings.ToLower(text), words)
-			})
-		}
-		ready, failed := among("succeeded success successful done completed complete finished ready"), among("failed failure error errored canceled cancelled aborted")
-		if len(ready) == 0 {
-			k.note("Writes answer with a task at " + r.Path + ". The file does not say when one is done: add a wait block.")
-			return
-		}
-		wait := k.block.Inner("wait")
-		wait.Comments = []string{"A guess: writes answer with a task."}
-		wait.Set("path", template(r.Path, []*attribute{{name: "task"}}))
-		wait.Set("task_field", fieldText(key))
-		wait.Set("field", fieldText(progress))
-		if wait.Set("ready", ready); len(failed) > 0 {
-			wait.Set("failed", failed)
-		}
-		return
 	}
 }

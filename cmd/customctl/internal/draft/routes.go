@@ -48,11 +48,17 @@ func (r *route) isObject() bool { return objectSegment.MatchString(r.segments[le
 
 func (r *route) writable() bool { return cmp.Or(r.post, r.put, r.patch, r.remove) != nil }
 
-// words are the path's own segments in snake case, without those that say only "api" or "v1".
+// namesKey reports whether a segment only says what the parameter after it is, as "uid" does in /users/uid/{uid}.
+func (r *route) namesKey(i int) bool {
+	return i > 0 && i+1 < len(r.segments) && objectSegment.MatchString(r.segments[i+1]) && !strings.Contains(r.segments[i-1], "{") &&
+		oneOf(strings.TrimPrefix(snake(r.segments[i]), "by_"), idWords+" name slug")
+}
+
+// words are the path's own segments in snake case, without those that say only "api", "v1" or "by-name".
 func (r *route) words() []string {
 	var words []string
-	for _, segment := range r.segments {
-		if word := snake(strings.TrimSuffix(segment, ".json")); !strings.Contains(segment, "{") && !versionWord.MatchString(word) {
+	for i, segment := range r.segments {
+		if word := snake(strings.TrimSuffix(segment, ".json")); !strings.Contains(segment, "{") && !versionWord.MatchString(word) && !r.namesKey(i) {
 			words = append(words, word)
 		}
 	}
@@ -70,7 +76,7 @@ func (r *route) noun() string {
 // owner is the noun that the nth parameter identifies: "team" in /teams/{id}/members.
 func (r *route) owner(n int) string {
 	end := slices.IndexFunc(r.segments, func(segment string) bool { return strings.Contains(segment, "{"+r.parameters[n]+"}") })
-	return (&route{segments: r.segments[:max(end, 0)]}).noun()
+	return (&route{segments: r.segments[:end+1]}).noun()
 }
 
 // unusable says why no kind can have this path, or is "".

@@ -56,6 +56,9 @@ func (n *nester) describe(a *attribute, written, read *openapi.Schema, required 
 	default:
 		n.nest(a, written, read)
 	}
+	if a.typ == "any" {
+		a.example = sampleOf(written, maxNesting)
+	}
 	a.sensitive = a.members == nil && n.isSecret(a.key, written)
 	if a.required || a.unreadable || a.sensitive {
 		a.byDefault = nil
@@ -173,6 +176,10 @@ func (n *nester) addMembers(a *attribute, written, read *openapi.Schema) {
 		if writable(written, f.Name) && !slices.ContainsFunc(a.members, func(m *attribute) bool { return m.key == f.Name }) {
 			member := &attribute{name: freeAmong(a.members, snake(f.Name)), key: f.Name}
 			n.describe(member, f.Schema(), read.Field(f.Name), f.Required, nil)
+			// A default would be planned for every choice, also for those that lack the field.
+			if member.byDefault != nil && slices.ContainsFunc(written.Choices, func(s *openapi.Schema) bool { return s.Is(openapi.Object) && s.Field(f.Name) == nil }) {
+				member.byDefault, member.computed = nil, true
+			}
 			a.members = append(a.members, member)
 		}
 	}

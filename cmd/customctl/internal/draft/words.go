@@ -56,7 +56,7 @@ func singular(name string) string {
 		return strings.TrimSuffix(name, word) + irregular
 	}
 	switch {
-	case len(word) < 3, hasSuffix(word, "ss status alias bus virus campus sis series dns tls news cors"):
+	case len(word) < 3, hasSuffix(word, "ss status alias bus virus campus sis series dns tls sys news cors"):
 		return name
 	case hasSuffix(word, "movies cookies caches niches"):
 	case strings.HasSuffix(word, "ies"):

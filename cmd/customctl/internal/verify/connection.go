@@ -36,7 +36,8 @@ func (c *connection) addFlags(command *cobra.Command) {
 func (c *connection) connect(provider items.Provider, version string) (*apiclient.Client, error) {
 	config := apiclient.Config{
 		URL: c.url, Token: c.token, Headers: map[string]string{}, RequestsPerSecond: c.requestsPerSecond,
-		MaxRetries: 1, UserAgent: "customctl-verify/" + version,
+		// A wrong value often gets a 500, which is not worth a wait. A rate limit is.
+		MaxRetries: 1, RateLimitRetries: 9, UserAgent: "customctl-verify/" + version,
 	}
 	signedIn := c.token != "" || c.basicAuth != "" || c.oauth2Client != ""
 	for _, header := range c.headers {
@@ -72,6 +73,9 @@ func (c *connection) connect(provider items.Provider, version string) (*apiclien
 
 // explain adds the way out of an error that stopped the run.
 func explain(err error) error {
+	if apiclient.IsRateLimit(err) {
+		return fmt.Errorf("%w. Slow down with --requests-per-second", err)
+	}
 	if status := apiclient.StatusOf(err); status == http.StatusUnauthorized || status == http.StatusForbidden {
 		return fmt.Errorf("%w. Set CUSTOM_API_TOKEN or --basic-auth, and check token_header and token_prefix in the api block", err)
 	}

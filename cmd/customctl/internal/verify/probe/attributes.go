@@ -181,8 +181,12 @@ func (s *subject) retryUpdates(names []string, found map[string]*evidence, usual
 			continue
 		}
 		if o := s.renew(nil); o != nil {
+			value := good.sent
+			if s.marked(value) || s.isName(a) { // A name must be fresh.
+				value = all[good.guess].value
+			}
 			stores := func() bool {
-				e.update = s.tryUpdate(a, o)(all[good.guess].value)
+				e.update = s.tryUpdate(a, o)(value)
 				return e.update.verdict == stored
 			}
 			// Before the object must be replaced for it: another field, sent back as it was, may be what wins.

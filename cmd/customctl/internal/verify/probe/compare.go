@@ -69,8 +69,10 @@ func filled(path []string) mend {
 	return setOn(path, "the API picks a value when none is given", "computed", true)
 }
 
+const becauseNeverRead = "no read returns it"
+
 func neverRead(path []string) mend {
-	return setOn(path, "no read returns it", "normalized", nil, "read_field", nil, "from_api", nil, "computed", nil, "readable", false)
+	return setOn(path, becauseNeverRead, "normalized", nil, "read_field", nil, "from_api", nil, "computed", nil, "readable", false)
 }
 
 // unexpected reports whether the API has a value for an attribute that is not set, and may not have one.

@@ -29,7 +29,7 @@ func (s *subject) conclude(a *schema.Attribute, e evidence) {
 	}
 	if best.verdict == stored && a.Nesting != "" && a.Example == nil {
 		for _, m := range a.Attributes {
-			if settable(m) && !slices.ContainsFunc(objectsIn(a, best.sent), func(sent values) bool { return sent[m.Name] != nil }) {
+			if settable(m) && !e.update.hasChecked(a, m) && !e.create.hasChecked(a, m) {
 				s.report(check, NotChecked, strings.Join(append(path, m.Name), "."), "No value that the API takes could be made for it. Give it, or "+a.Name+", an `example`.")
 			}
 		}

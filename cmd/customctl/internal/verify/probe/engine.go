@@ -72,6 +72,10 @@ func (s *subject) operate(operation func(context.Context, *items.Collection) err
 		}
 		document, _ := reply.JSON(ctx) // The text serves for what is not JSON.
 		seen = append(seen, exchange{request, reply.Status, reply.Header, string(reply.Body), document})
+		if reply.Status == http.StatusInternalServerError {
+			// Some servers then close the connection unannounced, and the next write would be lost on it.
+			s.client.CloseIdleConnections()
+		}
 		if s.waitsInVain(seen) {
 			time.AfterFunc(200*time.Millisecond, cancel)
 		}
@@ -79,7 +83,8 @@ func (s *subject) operate(operation func(context.Context, *items.Collection) err
 	}), items.NewCollection(s.kind, s.client))
 
 	broken, isNetwork := errors.AsType[*apiclient.NetworkError](err)
-	if isNetwork && !broken.Dropped || apiclient.StatusOf(err) == http.StatusUnauthorized && !s.signedIn {
+	// A rate limit that has outlasted the retries would pass for a refusal of the values.
+	if isNetwork && !broken.Dropped || apiclient.IsRateLimit(err) || apiclient.StatusOf(err) == http.StatusUnauthorized && !s.signedIn {
 		s.stopped = cause(err)
 	}
 	return seen, err

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -43,14 +44,27 @@ func (s *subject) guesses(a *schema.Attribute) []guess {
 	}
 	if _, refers := s.references[a.Name]; !refers && !s.isParent(a) && (isName || !pointsElsewhere.MatchString(a.Name)) {
 		all = append(all, s.madeUp(a, a.ValueType(), isName)...)
-	} else if !refers && !s.isParent(a) && example == nil && a.ValueType().Is(tftypes.String) {
-		// It may be free text, as an external id is. A fresh name is the id of nobody's object.
-		all = append(all, guess{value: s.fresh()})
+	} else if !refers && !s.isParent(a) && example == nil {
+		all = append(all, s.nobodysIDs(a.ValueType())...)
 	}
 	if example != nil && isName { // Last, since nobody could tell such an object from their own.
 		all = append(all, guess{value: example})
 	}
 	return slices.DeleteFunc(all, func(g guess) bool { return !valid(a, g.value) })
+}
+
+// nobodysIDs are for a text, or a list of texts, that is called like an id. It may be free text, as an
+// external id is. A number gets none, since any could be somebody's.
+func (r *Run) nobodysIDs(typ tftypes.Type) (all []guess) {
+	if typ.Is(tftypes.String) {
+		return r.filledIn([]guess{{value: "{name}"}, {value: "{uuid}"}})
+	}
+	if element := elementType(typ); element != nil {
+		for _, g := range r.nobodysIDs(element) {
+			all = append(all, guess{value: []any{g.value}})
+		}
+	}
+	return all
 }
 
 func valid(a *schema.Attribute, value any) bool {
@@ -99,19 +113,26 @@ func (s *subject) madeUp(a *schema.Attribute, typ tftypes.Type, isName bool) []g
 	case tftypes.Tuple:
 		return nil
 	}
+	asked := s.filledIn(slices.Clone(s.askedFor[a.Name])) // They go last, so that the others keep their places.
 	switch {
 	case len(a.OneOf) > 0:
 		for _, choice := range a.OneOf[:min(len(a.OneOf), 8)] {
 			all = append(all, guess{value: schema.ToJSON(choice)})
 		}
 	case typ.Is(tftypes.String):
-		all = s.texts(a, isName)
+		all = append(s.texts(a, isName), asked...)
 	case typ.Is(tftypes.Bool):
 		all = []guess{{value: true}, {value: false}}
 	case typ.Is(tftypes.Number):
 		all = s.numbers(a, isName)
+		for _, g := range asked {
+			if n, err := strconv.Atoi(textOf(g.value)); err == nil {
+				all = append(all, guess{value: number(n)})
+			}
+		}
 	default:
-		all = []guess{{value: values{"verify": s.fresh()}}, {value: s.fresh()}, {value: []any{s.fresh()}}}
+		all = []guess{{value: values{"verify": s.fresh()}}, {value: s.fresh()}, {value: []any{s.fresh()}},
+			{value: []any{values{"verify": s.fresh()}}}, {value: values{"verify": []any{}}}, {value: number(2)}}
 	}
 	return all
 }
@@ -130,7 +151,8 @@ func (s *subject) numbers(a *schema.Attribute, isName bool) []guess {
 	return all
 }
 
-// objects are one with every member that a value can be made for, and one with only those that it needs.
+// objects are one with every member that a value can be made for, one with only those that it needs,
+// and one that also has those with a few values, which may say what sort of object it is.
 func (s *subject) objects(a *schema.Attribute, typ tftypes.Object) []guess {
 	members := schema.New("", a.Attributes...).Attributes()
 	for _, name := range slices.Sorted(maps.Keys(typ.AttributeTypes)) {
@@ -138,20 +160,18 @@ func (s *subject) objects(a *schema.Attribute, typ tftypes.Object) []guess {
 			members = append(members, schema.New("", &schema.Attribute{Name: name, Type: typ.AttributeTypes[name], Required: true}).Attribute(name))
 		}
 	}
-	full, other, least := values{}, values{}, values{}
+	full, other, least, sorted := values{}, values{}, values{}, values{}
 	for _, m := range members {
-		var choices []guess
-		if m.Example != nil {
-			choices = []guess{{value: schema.ToJSON(*m.Example)}}
-		} else if m.Required || !pointsElsewhere.MatchString(m.Name) {
-			choices = slices.DeleteFunc(s.madeUp(m, m.ValueType(), false), func(g guess) bool { return !valid(m, g.value) })
-		}
-		if !settable(m) || len(choices) == 0 {
+		choices := s.memberGuesses(m)
+		if !settable(m) || len(choices) == 0 || !m.Required && m.Example == nil && pointsElsewhere.MatchString(m.Name) {
 			continue
 		}
 		full[m.Name], other[m.Name] = choices[0].value, choices[min(1, len(choices)-1)].value
 		if m.Required {
 			least[m.Name] = choices[0].value
+		}
+		if m.Required || m.OneOf != nil {
+			sorted[m.Name] = choices[0].value
 		}
 	}
 	if len(least) == 0 { // An empty object would test nothing.
@@ -160,7 +180,25 @@ func (s *subject) objects(a *schema.Attribute, typ tftypes.Object) []guess {
 			least[name] = full[name]
 		}
 	}
-	return []guess{{full, least}, {other, least}, {value: least}}
+	all := []guess{{full, least}, {other, least}, {value: least}}
+	if len(sorted) > 0 && !equal(sorted, least) {
+		all = append(all, guess{value: sorted})
+	}
+	return all
+}
+
+// memberGuesses are the values to try for a member of a nested attribute.
+func (s *subject) memberGuesses(m *schema.Attribute) []guess {
+	var all []guess
+	switch {
+	case m.Example != nil:
+		return []guess{{value: schema.ToJSON(*m.Example)}}
+	case m.Required || !pointsElsewhere.MatchString(m.Name):
+		all = s.madeUp(m, m.ValueType(), false)
+	default:
+		all = s.nobodysIDs(m.ValueType())
+	}
+	return slices.DeleteFunc(all, func(g guess) bool { return !valid(m, g.value) })
 }
 
 // example is the attribute's own, or that of another kind's attribute which fills the same place in a path.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-custom/apiclient"
+	"terraform-provider-custom/cmd/customctl/internal/hcltext"
 	"terraform-provider-custom/schema"
 )
 
@@ -21,17 +22,13 @@ type collection struct {
 // checkCollection checks what takes several objects: the list, and whether names are unique.
 func (s *subject) checkCollection() {
 	c := &collection{subject: s}
-	defer func() {
-		for _, o := range slices.Backward(c.objects) {
-			s.discard(o)
-		}
-	}()
 	if s.kind.List == nil || !c.grow(1) {
 		return
 	}
 	s.checked[List] = true
 	several := c.grow(3)
-	if c.checkListed() {
+	listed := c.checkListed()
+	if listed {
 		if several {
 			c.checkPaging()
 			c.checkUnique()
@@ -39,6 +36,32 @@ func (s *subject) checkCollection() {
 			c.report(List, Advice, "", "Only one object could be made at a time, so paging was not put to the test.")
 		}
 		c.checkWhole()
+	}
+	for _, o := range slices.Backward(c.objects) {
+		s.discard(o)
+	}
+	if listed {
+		c.checkEmpty()
+	}
+}
+
+// checkEmpty lists once the objects are gone. With `unique`, a list that fails while it is empty would fail the first create.
+func (c *collection) checkEmpty() {
+	var err error
+	works := func() bool {
+		_, _, err = c.listed(c.objects[0].state, false)
+		return err == nil
+	}
+	if works() {
+		return
+	}
+	const because = "that is how the API shows an empty list"
+	failure, mend := err, setIn("list", because, "omits_empty", true)
+	if apiclient.StatusOf(err) == http.StatusNotFound {
+		mend = setIn("list", because, "empty_when", hcltext.Code("status == 404"))
+	}
+	if !c.attempt(List, works, mend) {
+		c.fault(List, "", "The list fails once the objects are deleted. If that is how an empty one looks, say so in `empty_when`. "+told(failure))
 	}
 }
 

@@ -106,6 +106,9 @@ func (s *subject) view(state values) (seen values, read exchange, err error) {
 // look brings seen and fields up to date, and the state as a refresh would.
 func (s *subject) look(o *object) error {
 	seen, read, err := s.view(o.state)
+	if s.mendEnvelope(read) {
+		seen, read, err = s.view(o.state)
+	}
 	for tries := 0; tries < 20 && s.mendType(err, read, o); tries++ {
 		seen, read, err = s.view(o.state)
 	}

@@ -2,9 +2,7 @@ package probe
 
 import (
 	"cmp"
-	"errors"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -23,22 +21,7 @@ type recipeSearch struct {
 	// first is the first refusal, and refusals has the first that blamed each attribute.
 	first    error
 	refusals map[string]error
-}
-
-// refusalText is the body of a refusal, in lower case. It is for decisions, and is never shown.
-func refusalText(err error) string {
-	if refusal, ok := errors.AsType[*apiclient.StatusError](err); ok {
-		// Links to documentation name everything.
-		return strings.ToLower(link.ReplaceAllString(string(refusal.Reply.Body), ""))
-	}
-	return ""
-}
-
-var link = regexp.MustCompile(`"(url|type|documentation_url|link)":\s*"http[^"]*"|"(message|error|errors|detail|title|status|code|type)":`)
-
-func mentions(text string, a *schema.Attribute) bool {
-	words := strings.Split(regexp.QuoteMeta(strings.ToLower(a.Field[len(a.Field)-1])), "_")
-	return regexp.MustCompile(`(^|[^a-z0-9_])(` + strings.Join(words, "[ _-]?") + `|` + a.Name + `)($|[^a-z0-9_])`).MatchString(text)
+	inDoubt  int
 }
 
 // suspects are the attributes that a refusal is about, the surest first.
@@ -66,9 +49,14 @@ func (r *recipeSearch) next(err error, config values) bool {
 	if r.first == nil {
 		r.first = err
 	}
+	if r.leavesDoubt(err) {
+		if r.inDoubt++; r.inDoubt == maxInDoubt {
+			return false
+		}
+	}
 	suspects := r.suspects(err, config)
 	for _, a := range suspects {
-		if r.refusals[a.Name] == nil {
+		if r.learnFrom(err, a); r.refusals[a.Name] == nil {
 			r.refusals[a.Name] = err
 		}
 		if config[a.Name] == nil && len(suspects) == 1 {

@@ -45,6 +45,32 @@ func (s *subject) holder(reply any, config values) (place, bool) {
 	return place{}, false
 }
 
+// mendEnvelope is for a read that has far more of the kind's fields elsewhere than where the kind looks.
+// Without an id to miss, it would pass for an object with no values. It reports whether it has mended the kind.
+func (s *subject) mendEnvelope(read exchange) bool {
+	count := func(object any) (n int) {
+		for _, a := range s.kind.Resource.Attributes() {
+			if _, has := a.ReadField.Get(object); has && readable(a) {
+				n++
+			}
+		}
+		return n
+	}
+	if read.status != http.StatusOK || s.kind.ReadFromList || s.kind.Read.Envelope != nil || slices.Contains(s.kind.Identity, items.AttrID) {
+		return false
+	}
+	// A kind that is only its address, such as a membership, may be answered with any object.
+	if !slices.ContainsFunc(s.settable(), func(a *schema.Attribute) bool { return readable(a) && !a.InPath }) {
+		return false
+	}
+	near := slices.DeleteFunc(places(read.json), func(p place) bool {
+		isOwnField := func(a *schema.Attribute) bool { return !a.Local && a.ReadField[0] == p.field[0] }
+		return len(p.field) > 2 || len(p.field) > 0 && slices.ContainsFunc(s.kind.Resource.Attributes(), isOwnField)
+	})
+	best := slices.MaxFunc(near, func(p, q place) int { return count(p.value) - count(q.value) })
+	return count(best.value) > 2*count(s.objectIn(read)) && s.apply(Read, setIn("", "that is where replies have it", "envelope", fieldOption(best.field)))
+}
+
 func fieldOption(field schema.Field) string {
 	if len(field) == 0 {
 		return ""
@@ -61,8 +87,12 @@ func (s *subject) findAfterAll(o *object, created exchange, failure error) error
 	ids := []any{o.state[items.AttrID]}
 	made, _ := s.holder(created.json, o.config)
 	if slices.Contains(s.kind.Identity, items.AttrID) {
+		depth := len(made.field) + 1
+		if made.value == nil { // The reply may have only the id, in an envelope.
+			depth = 2
+		}
 		for _, p := range places(created.json) {
-			if len(p.field) > 0 && len(p.field) <= len(made.field)+1 && idLike.MatchString(p.field[len(p.field)-1]) && textOf(p.value) != "" {
+			if len(p.field) > 0 && len(p.field) <= depth && idLike.MatchString(p.field[len(p.field)-1]) && textOf(p.value) != "" {
 				ids = append(ids, textOf(p.value))
 			}
 		}

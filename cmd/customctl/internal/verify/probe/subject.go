@@ -26,6 +26,8 @@ type subject struct {
 	// recipe has, for each attribute that a create needs, which of its guesses the API takes.
 	recipe        map[string]int
 	recipeSettled bool
+	// askedFor has, for each attribute or member of that name, the values that refusals have suggested.
+	askedFor map[string][]guess
 	// strangers are the ids that were there before the run, by the scope of their list.
 	strangers map[string]map[string]bool
 	// parents are the objects that other kinds refer to. busy guards against a circle of references.
@@ -57,7 +59,7 @@ func newSubject(r *Run, source Source) *subject {
 	return &subject{
 		Run: r, file: source.File, text: *source.File.Kinds[source.Kind.Name], kind: source.Kind,
 		references: map[string]reference{}, strangers: map[string]map[string]bool{}, checked: map[Check]bool{}, kept: values{},
-		evidence: map[string]*evidence{}, context: values{},
+		evidence: map[string]*evidence{}, context: values{}, askedFor: map[string][]guess{},
 	}
 }
 

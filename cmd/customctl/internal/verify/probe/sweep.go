@@ -18,6 +18,14 @@ type failedCreate struct {
 	accepted bool
 }
 
+// maxInDoubt bounds the creates for one attribute, or for one recipe, that may each leave an object which nothing can find.
+const maxInDoubt = 4
+
+// leavesDoubt reports whether sweep will be unable to tell if a create that failed like this has made an object.
+func (s *subject) leavesDoubt(failure error) bool {
+	return failure != nil && s.kind.List == nil && slices.Contains(s.kind.Identity, items.AttrID) && apiclient.OutcomeOf(failure) != apiclient.NotDone
+}
+
 func (s *subject) scopeOf(config values) string {
 	return jsonOf(valuesOf(typed(s.kind.Query.Type(), config)))
 }

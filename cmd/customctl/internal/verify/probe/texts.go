@@ -44,10 +44,10 @@ var formats = []format{
 	{`price|amount|cost|decimal`, []guess{{"{n}.5", nil}}, true},
 	{`uuid|guid|uid`, []guess{{"{uuid}", nil}}, true},
 	{`domain|host|hostname|fqdn|zones?|dns|nameservers?`, []guess{{"{name}.example.com", "Z{name}.Example.com"}, {"{name}.example.com.", "Z{name}.Example.com."}}, true},
-	{`ips?|address(es)?|gateway`, []guess{{"192.0.2.{n}", nil}, {"192.0.2.{n}/24", nil}}, false},
+	{`ips?|ipv4|address(es)?|gateway`, []guess{{"192.0.2.{n}", nil}, {"192.0.2.{n}/24", nil}}, false},
 	{`cidr|prefix|subnet|network`, []guess{{"192.0.2.{n}/32", nil}}, false},
 	{`mac`, []guess{{"00:00:5E:00:53:{n}", nil}}, false},
-	{`duration|interval|timeout|ttl|period`, []guess{{"{n}h", nil}, {"PT{n}M", nil}}, false},
+	{`duration|interval|timeout|ttl|period`, []guess{{"{n}m", nil}, {"{n}h", nil}, {"PT{n}M", nil}}, false},
 	{`cron|schedule`, []guess{{"0 0 1 1 *", nil}, {"0 0 0 1 1 *", nil}}, false},
 	{`time_?zone|tz`, []guess{{"Europe/Paris", nil}}, false},
 	{`language|locale|lang`, []guess{{"en-US", nil}, {"en", nil}}, false},
@@ -82,7 +82,7 @@ var (
 )
 
 // texts are the guesses for a string, the likeliest first.
-func (r *Run) texts(a *schema.Attribute, isName bool) []guess {
+func (s *subject) texts(a *schema.Attribute, isName bool) []guess {
 	var byName, byDescription, common, mentioned []guess
 	for i, f := range formats {
 		switch {
@@ -99,12 +99,24 @@ func (r *Run) texts(a *schema.Attribute, isName bool) []guess {
 			mentioned = append(mentioned, guess{value: found[1]})
 		}
 	}
+	if isName { // A fixed word, such as "read" for role_name, could be the name of somebody's object too.
+		byName = slices.DeleteFunc(byName, func(g guess) bool { return !strings.Contains(textOf(g.value), "{") })
+	}
 	all := slices.Concat(byName, plainNames[:1], mentioned, byDescription, plainNames[1:], common)
 	if a.Pattern != nil {
 		if parsed, err := syntax.Parse(a.Pattern.String(), syntax.Perl); err == nil {
-			all = append(all, guess{value: matching(parsed, r.names)}, guess{value: matching(parsed, r.names+1)})
+			all = append(all, guess{value: matching(parsed, s.names)}, guess{value: matching(parsed, s.names+1)})
 		}
 	}
+	all = append(all, ofAllowedLength(a, s.fresh())...)
+	if a.InPath {
+		all = slices.DeleteFunc(all, func(g guess) bool { return strings.HasPrefix(textOf(g.value), "/") })
+	}
+	return s.filledIn(all)
+}
+
+// filledIn puts fresh values in place of {name} and the like.
+func (r *Run) filledIn(all []guess) []guess {
 	name, random := r.fresh(), rand.Text()
 	key, _, _ := ed25519.GenerateKey(nil) // Its private half is dropped, so it lets nobody in.
 	filler := strings.NewReplacer("{name}", name, "{under}", strings.ReplaceAll(name, "-", "_"), "{short}", name[len(Prefix)+1:],
@@ -116,7 +128,7 @@ func (r *Run) texts(a *schema.Attribute, isName bool) []guess {
 			all[i].twist = filler.Replace(textOf(g.twist))
 		}
 	}
-	return append(all, ofAllowedLength(a, name)...)
+	return all
 }
 
 // ofAllowedLength is the name made to fit, for a text that must be longer or shorter than names are.

@@ -19,6 +19,8 @@ type trial struct {
 	fields  any
 	mends   []mend
 	refusal error
+	// members says of a nested attribute's members whether they were checked, where the value sent does not tell.
+	members map[string]bool
 }
 
 // maxFruitless bounds the values that are sent for an attribute which the API takes and does not keep.
@@ -30,15 +32,21 @@ func (s *subject) search(a *schema.Attribute, first int, current any, try func(v
 	var best trial
 	var others []trial
 	all, fruitless := s.guesses(a), 0
-	for n := range all {
-		index := (first + n) % len(all)
+	for n, known := 0, len(all); n < len(all); n++ {
+		index := n
+		if n < known {
+			index = (first + n) % known
+		}
 		g := all[index]
 		if alreadyHas(a, g.value, current) || a.Default != nil && current == nil && equal(g.value, schema.ToJSON(*a.Default)) {
 			continue
 		}
 		t := try(g.value)
 		if t.guess = index; t.verdict == stored {
-			return s.withTwists(a, g, t, try)
+			return s.withMembers(a, s.withTwists(a, g, t, try), try)
+		}
+		if s.learnFrom(t.refusal, a) {
+			all = s.guesses(a)
 		}
 		if t.verdict > best.verdict {
 			best = t
@@ -53,6 +61,13 @@ func (s *subject) search(a *schema.Attribute, first int, current any, try func(v
 			break
 		}
 	}
+	if len(others) == 1 { // It may be the only format that the API takes. Most give another value each time.
+		if again := s.guesses(a); others[0].guess < len(again) && !equal(again[others[0].guess].value, others[0].sent) {
+			if t := try(again[others[0].guess].value); t.verdict == replaced {
+				others = append(others, t)
+			}
+		}
+	}
 	// A value that the API makes of what it is sent differs with that, and is the same when that is.
 	for _, other := range others {
 		if !equal(other.got, others[0].got) && equal(try(others[0].sent).got, others[0].got) {
@@ -65,7 +80,11 @@ func (s *subject) search(a *schema.Attribute, first int, current any, try func(v
 
 // tryCreate makes an object with the value, and deletes it. usual is what an object has without it.
 func (s *subject) tryCreate(a *schema.Attribute, context values, usual any) func(any) trial {
+	var inDoubt []error
 	return func(value any) trial {
+		if len(inDoubt) == maxInDoubt {
+			return trial{verdict: refused, sent: value, refusal: inDoubt[0]}
+		}
 		config := s.leastConfig()
 		for name, other := range context {
 			if b := s.attribute(name); config[name] == nil && settable(b) && !b.NotOnCreate {
@@ -74,6 +93,9 @@ func (s *subject) tryCreate(a *schema.Attribute, context values, usual any) func
 		}
 		value = s.renamed(value, config)
 		o, err := s.create(changed(config, a.Name, value))
+		if s.leavesDoubt(err) {
+			inDoubt = append(inDoubt, err)
+		}
 		if err != nil {
 			return trial{verdict: refused, sent: value, refusal: err}
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -28,7 +29,33 @@ func (s *subject) withTwists(a *schema.Attribute, g guess, t trial, try func(val
 			t.mends = append(t.mends, asSet(a, []string{a.Name}))
 		}
 	}
+	if len(t.mends) == 0 && s.isClamped(a, t, try) {
+		t.mends = rewritten(a, []string{a.Name})
+	}
 	return t
+}
+
+// costly matches the names of numbers that say how much of something the API is to make, or to charge.
+var costly = regexp.MustCompile(`(^|_)(num|number|count|size|nodes?|replicas?|instances?|shards?|partitions?|workers?|cpus?|cores?|memory|ram|disk|storage|[gmt]i?b|capacity|quantity|amount|price|bits|length|iterations|rounds)($|_)`)
+
+// isClamped reports whether the API takes a number that is far from a stored one, and keeps one between the two.
+func (s *subject) isClamped(a *schema.Attribute, t trial, try func(value any) trial) bool {
+	_, refers := s.references[a.Name]
+	if !a.ValueType().Is(tftypes.Number) || refers || a.InPath || a.Normalized || !readable(a) || pointsElsewhere.MatchString(a.Name) {
+		return false
+	}
+	near, _ := strconv.ParseFloat(textOf(t.sent), 64)
+	for _, far := range []int{0, 100_000} {
+		if far > 0 && costly.MatchString(a.Name) || !valid(a, number(far)) {
+			continue
+		}
+		other := try(number(far))
+		got, err := strconv.ParseFloat(textOf(other.got), 64)
+		if other.verdict == replaced && err == nil && got >= min(near, float64(far)) && got <= max(near, float64(far)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *subject) twists(a *schema.Attribute, g guess) []any {

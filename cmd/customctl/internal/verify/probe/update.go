@@ -49,6 +49,8 @@ func (s *subject) nudge(o *object, among []*schema.Attribute) (_ *schema.Attribu
 	return nil, refusal
 }
 
+var saysTaken = regexp.MustCompile(`already|exists|in use|taken|duplicate|conflict`)
+
 // checkUpdateWorks sees that the API takes the kind's updates at all, and whether they merge. It leaves the object changed.
 func (s *subject) checkUpdateWorks(o *object) bool {
 	easiest := s.easiest()
@@ -66,7 +68,8 @@ func (s *subject) checkUpdateWorks(o *object) bool {
 		failure := refusal
 		if !s.attempt(Change, works, s.waysToUpdate(failure)...) {
 			status := apiclient.StatusOf(failure)
-			if status == http.StatusMethodNotAllowed || status == http.StatusNotImplemented {
+			onlyCreates := status/100 == 4 && s.kind.Update.Method == s.kind.Create.Method && s.kind.Update.Path == s.kind.Create.Path && saysTaken.MatchString(refusalText(failure))
+			if status == http.StatusMethodNotAllowed || status == http.StatusNotImplemented || onlyCreates {
 				s.insist(Change, setIn("update", "the API has no update", "method", nil, "path", nil, "skip", true))
 				return false
 			}
