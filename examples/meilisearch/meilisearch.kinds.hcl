@@ -28,6 +28,7 @@ kind "api_key" {
     type               = set(string)
     required           = true
     forces_replacement = true
+    example            = ["search", "documents.get"]
   }
   attribute "indexes" {
     type               = set(string)

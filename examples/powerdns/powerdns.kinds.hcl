@@ -89,6 +89,7 @@ kind "record_set" {
     type     = string
     required = true
     pattern  = "^[A-Z0-9]+$"
+    example  = "A"
   }
   attribute "ttl" {
     type    = number
@@ -99,6 +100,7 @@ kind "record_set" {
     description = "Each as in a zone file. One that somebody disables counts as missing."
     type        = set(string)
     required    = true
+    example     = ["192.0.2.1", "192.0.2.2"]
     min         = 1    # a record set without records is a deleted one
     normalized  = true # "2001:DB8:0::1" comes back as "2001:db8::1"
     to_api      = [for content in value : { content = content, disabled = false }]

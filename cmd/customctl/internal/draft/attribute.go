@@ -28,7 +28,7 @@ type attribute struct {
 	choices                                     []any
 	min, max                                    json.Number
 	byDefault, example                          any
-	notes                                       []string
+	notes, changesWith                          []string
 
 	// inPath says that it fills a path, and bound that the field key is the same value.
 	inPath, bound bool
@@ -158,6 +158,7 @@ func (a *attribute) block() *hcltext.Block {
 	set("sent_on", a.neverSent, []string{})
 	set("send_back", a.sendBack, true)
 	set("changes_on_update", a.changes, true)
+	set("changes_with", a.changesWith != nil, a.changesWith)
 	set("in_body", a.inBody, true)
 	set("references", a.references != "", a.references)
 	set("example", a.example != nil && a.references == "" && !a.sensitive && a.settable(), a.example)

@@ -102,7 +102,7 @@ func (f *finder) asObject(k *kind) string {
 			k.update = r.post
 			k.note("A guess: the POST that creates one also changes it.")
 		}
-	case r.put != nil && !slices.Contains(r.put.Statuses, "201") && f.createElsewhere(k):
+	case r.put != nil && hasFields(r.put) && !slices.Contains(r.put.Statuses, "201") && f.createElsewhere(k):
 	case r.put != nil && r.remove != nil:
 		if k.create = r.put; r.patch != nil && r.patch.Body != nil && len(r.patch.Body.Fields) > 0 { // The PUT may only create.
 			k.update = r.patch

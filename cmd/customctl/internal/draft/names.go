@@ -26,8 +26,8 @@ func nameKinds(kinds []*kind) {
 		for _, k := range kinds {
 			k.name = k.nameOf(lengths[k])
 			// No further word would tell /users/id/{id} from /users/name/{name}.
-			if all := k.name + " " + strings.Join(k.object.words(), " "); !seen[all] {
-				seen[all] = true
+			if place := k.object.place(); !seen[place] {
+				seen[place] = true
 				count[k.name]++
 			}
 		}

@@ -48,7 +48,7 @@ func (k *kind) linkParents(r *route, attributes []*attribute, byShape map[string
 }
 
 // rolesOfUsers name a user where the API has no kind of that name, as in owner_id.
-const rolesOfUsers = "owner author creator assignee reporter reviewer approver manager member watcher assigned_to created_by"
+const rolesOfUsers = "owner author creator assignee reporter reviewer approver manager watcher assigned_to created_by"
 
 // linkByName takes author_id, or an author that comes back as an object, for the id of the kind "author".
 func (k *kind) linkByName(a *attribute, byNoun map[string][]*kind, basePath string) {
@@ -62,7 +62,8 @@ func (k *kind) linkByName(a *attribute, byNoun map[string][]*kind, basePath stri
 		_, rest, _ = strings.Cut(rest, "_")
 		candidates = byNoun[squash(rest)]
 	}
-	if len(candidates) == 0 && oneOf(suffix, idWords) && oneOf(strings.TrimSuffix(name, "_"+suffix), rolesOfUsers) {
+	// Beside an owner_type, the owner may be anything.
+	if role := strings.TrimSuffix(name, "_"+suffix); len(candidates) == 0 && oneOf(suffix, idWords) && oneOf(role, rolesOfUsers) && k.attribute(role+"_type") == nil {
 		candidates = byNoun["user"]
 	}
 	if a.expandsTo != nil && len(byNoun[squash(a.expandsTo.Name)]) > 0 {

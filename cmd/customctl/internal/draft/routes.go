@@ -54,6 +54,14 @@ func (r *route) namesKey(i int) bool {
 		oneOf(strings.TrimPrefix(snake(r.segments[i]), "by_"), idWords+" name slug")
 }
 
+// place is the same for routes that differ only in the key by which they find an object.
+func (r *route) place() string {
+	if last := len(r.segments) - 1; r.namesKey(last - 1) {
+		return shape(append(slices.Clone(r.segments[:last-1]), r.segments[last]))
+	}
+	return shape(r.segments)
+}
+
 // words are the path's own segments in snake case, without those that say only "api", "v1" or "by-name".
 func (r *route) words() []string {
 	var words []string

@@ -48,8 +48,7 @@ func sampleObject(s *openapi.Schema, depth int) any {
 	object := map[string]any{}
 	for _, f := range s.Fields {
 		if inner := f.Schema(); !readOnly(inner) && (f.Required || len(inner.Enum) == 1) {
-			// A made-up id could be that of somebody's object.
-			if len(object) == maxSampled || oneOf(singular(lastWord(snake(f.Name))), idWords) {
+			if len(object) == maxSampled || namesID(f.Name) {
 				return nil
 			}
 			if object[f.Name] = sampleOf(inner, depth-1); object[f.Name] == nil {
@@ -62,3 +61,6 @@ func sampleObject(s *openapi.Schema, depth int) any {
 	}
 	return object
 }
+
+// namesID reports whether a field holds ids. A made-up one could be that of somebody's object.
+func namesID(key string) bool { return oneOf(singular(lastWord(snake(key))), idWords) }

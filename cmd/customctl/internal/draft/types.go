@@ -56,7 +56,7 @@ func (n *nester) describe(a *attribute, written, read *openapi.Schema, required 
 	default:
 		n.nest(a, written, read)
 	}
-	if a.typ == "any" {
+	if a.typ == "any" && !namesID(a.key) {
 		a.example = sampleOf(written, maxNesting)
 	}
 	a.sensitive = a.members == nil && n.isSecret(a.key, written)
@@ -164,6 +164,19 @@ func (n *nester) nest(a *attribute, written, read *openapi.Schema) {
 	}
 }
 
+// discriminator names the member that tells the choices of a oneOf apart, or is nil.
+func discriminator(s *openapi.Schema) []string {
+	for _, f := range s.Fields {
+		isOpen := func(choice *openapi.Schema) bool {
+			return choice.Field(f.Name) == nil || len(choice.Field(f.Name).Enum) != 1
+		}
+		if writable(s, f.Name) && !slices.ContainsFunc(s.Choices, isOpen) {
+			return []string{snake(f.Name)}
+		}
+	}
+	return nil
+}
+
 func (n *nester) addMembers(a *attribute, written, read *openapi.Schema) {
 	n.budget -= len(written.Fields)
 	n.around = append(n.around, written)
@@ -178,7 +191,7 @@ func (n *nester) addMembers(a *attribute, written, read *openapi.Schema) {
 			n.describe(member, f.Schema(), read.Field(f.Name), f.Required, nil)
 			// A default would be planned for every choice, also for those that lack the field.
 			if member.byDefault != nil && slices.ContainsFunc(written.Choices, func(s *openapi.Schema) bool { return s.Is(openapi.Object) && s.Field(f.Name) == nil }) {
-				member.byDefault, member.computed = nil, true
+				member.byDefault, member.computed, member.changesWith = nil, true, discriminator(written)
 			}
 			a.members = append(a.members, member)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"net"
 	"net/http"
 	"slices"
 	"strconv"
@@ -61,6 +62,15 @@ func refusing(message string, when func(next, old, sent fields) bool) *api {
 		}
 		return ""
 	}}
+}
+
+func clamping(least, most float64) *api {
+	return onX(func(x any, _ fields) any {
+		if n, ok := x.(float64); ok {
+			return max(least, min(n, most))
+		}
+		return x
+	})
 }
 
 func slice(r *http.Request, entries []any, size int) []any {
@@ -152,6 +162,47 @@ func TestEachHabitGetsItsMend(t *testing.T) {
 			}
 			return elements
 		}), x: list, mends: []string{"normalized = true"}},
+		"clamped above":             {api: clamping(0, 100), x: "type = number; optional = true", mends: []string{"normalized = true"}},
+		"clamped below":             {api: clamping(1, math.Inf(1)), x: "type = number; optional = true", mends: []string{"normalized = true"}},
+		"clamped at its own limits": {api: clamping(1, 100), x: "type = number; optional = true; min = 1; max = 100"},
+		"colour without its sign": {api: onX(func(x any, _ fields) any { return strings.TrimPrefix(text(x), "#") }),
+			options: "attribute \"color\" {\ntype = string\nrequired = true\nfield = \"x\"\n}", x: `type = string; optional = true; field = "y"`,
+			mends: []string{"normalized = true"}},
+		"URL without its last slash": {api: onX(func(x any, _ fields) any { return strings.TrimSuffix(text(x), "/") }),
+			options: "attribute \"website\" {\ntype = string\nrequired = true\nfield = \"x\"\n}", x: `type = string; optional = true; field = "y"`,
+			mends: []string{"normalized = true"}},
+		"seconds for a duration": {api: &api{write: func(next, _, _ fields) string {
+			duration, err := time.ParseDuration(text(next["x"]))
+			if next["x"] = fmt.Sprint(duration.Seconds()); err != nil && next["x"] != nil && !strings.Contains(err.Error(), "missing unit") {
+				return "x is no duration"
+			}
+			return ""
+		}}, x: "type = string; required = true; forces_replacement = true", mends: []string{"normalized = true"}},
+		"format named by a refusal": {x: "type = string; required = true",
+			api: refusing("x is no valid IPv4", func(next, _, _ fields) bool { return net.ParseIP(text(next["x"])) == nil })},
+		"texts offered by a refusal": {x: "type = string; required = true",
+			api: refusing(`x should be "oak" or "elm"`, func(next, _, _ fields) bool { return next["x"] != "oak" && next["x"] != "elm" })},
+		"numbers offered by a refusal": {x: "type = number; required = true",
+			api: refusing("x must be one of: 12, 24", func(next, _, _ fields) bool { return next["x"] != 12.0 && next["x"] != 24.0 })},
+		"any value as text": {api: onX(func(x any, _ fields) any { return strings.Trim(fmt.Sprintf("%T", x), "string") + text(x) }),
+			x: "type = any; required = true", mends: []string{"type = string"}},
+		"any list of objects": {x: "type = any; required = true", api: refusing("x is wrong", func(next, _, _ fields) bool {
+			return !strings.HasPrefix(fmt.Sprint(next["x"]), "[map[")
+		})},
+		"members of two sorts": {api: onX(func(x any, _ fields) any {
+			inner, _ := x.(fields)
+			delete(inner, map[any]string{"mail": "url", "hook": "to"}[inner["sort"]])
+			if delete(inner, "secret"); inner["url"] != nil {
+				inner["url"] = strings.ToLower(text(inner["url"]))
+			}
+			return x
+		}), x: `nesting = "single"; required = true; attribute "sort" {; type = string; required = true; one_of = ["mail", "hook"]; }; ` +
+			`attribute "to" {; type = string; optional = true; }; attribute "url" {; type = string; optional = true; }; attribute "secret" {; type = string; optional = true; }`,
+			mends: []string{"readable = false", "normalized = true"}},
+		"members that need another guess": {api: refusing("x is wrong", func(next, _, _ fields) bool {
+			inner, _ := next["x"].(fields)
+			return inner["b"] != nil && !strings.HasPrefix(text(inner["b"]), "https://")
+		}), x: `nesting = "single"; required = true; attribute "a" {; type = string; required = true; }; attribute "b" {; type = string; optional = true; }`},
 		"free text named as an id": {api: &api{}, options: "attribute \"external_id\" {\ntype = string\nrequired = true\n}"},
 		"short": {api: onX(func(x any, _ fields) any { return strings.ToUpper(text(x)) }),
 			x: "type = string; required = true; min = 3; max = 3", mends: []string{"normalized = true"}},
@@ -213,6 +264,8 @@ func TestEachHabitGetsItsMend(t *testing.T) {
 			delete(o, "id")
 			return fields{"data": o}
 		}}, mends: []string{`envelope = "data", id_field = "number"`}},
+		"only the id, in an envelope": {api: &api{created: func(o fields) any { return fields{"data": fields{"thing_id": o["id"]}} }},
+			mends: []string{`create { id_field = "/data/thing_id" }`}},
 		"unique":         {api: uniqueBy("name"), options: "list { whole = true }", mends: []string{`unique = "name"`}},
 		"unique example": {api: uniqueBy("x"), x: `type = string; required = true; example = "a"`, options: "list { whole = true }"},
 		"whole":          {api: &api{}, options: "list {}", mends: []string{"list { whole = true }"}},

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"errors"
 	"maps"
 	"regexp"
 	"slices"
@@ -137,7 +138,7 @@ func (s *subject) tryUpdates(o *object, names []string, found map[string]*eviden
 					context[name] = schema.ToJSON(*a.Example)
 				}
 			}
-			if s.putBack(a, o, config, before, e.update.verdict == stored) || o.original != nil {
+			if !errors.Is(e.update.refusal, errMoved) && s.putBack(a, o, config, before, e.update.verdict == stored) || o.original != nil {
 				continue
 			}
 			if o = s.renew(o); o == nil {
@@ -190,7 +191,7 @@ func (s *subject) retryUpdates(names []string, found map[string]*evidence, usual
 				return e.update.verdict == stored
 			}
 			// Before the object must be replaced for it: another field, sent back as it was, may be what wins.
-			if !stores() && s.merges() && !s.kind.ChangedOnly {
+			if !stores() && !errors.Is(e.update.refusal, errMoved) && s.merges() && !s.kind.ChangedOnly {
 				s.attempt(Change, stores, setIn("update", "a change of "+name+" counts only when it is sent alone", "changed_only", true))
 			}
 			s.discard(o)

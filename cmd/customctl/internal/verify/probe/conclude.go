@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -56,6 +57,8 @@ func (s *subject) concludeStored(a *schema.Attribute, e evidence, check Check) {
 	switch {
 	case e.onlyOneValue:
 		s.report(Change, NotChecked, a.Name, "The API takes only one of the values that were tried, so no change could be checked. Give it another as its `example`.")
+	case errors.Is(e.update.refusal, errMoved):
+		s.insist(Change, setOn(path, "a change of it gives the object another address", "forces_replacement", true))
 	case e.update.verdict != stored && e.update.verdict != untried:
 		verb := "ignores"
 		if e.update.verdict == refused {

@@ -83,22 +83,23 @@ func (s *subject) operate(operation func(context.Context, *items.Collection) err
 	}), items.NewCollection(s.kind, s.client))
 
 	broken, isNetwork := errors.AsType[*apiclient.NetworkError](err)
+	_, noToken := errors.AsType[*apiclient.TokenError](err)
 	// A rate limit that has outlasted the retries would pass for a refusal of the values.
-	if isNetwork && !broken.Dropped || apiclient.IsRateLimit(err) || apiclient.StatusOf(err) == http.StatusUnauthorized && !s.signedIn {
+	if isNetwork && !broken.Dropped || noToken || apiclient.IsRateLimit(err) || apiclient.StatusOf(err) == http.StatusUnauthorized && !s.signedIn {
 		s.stopped = cause(err)
 	}
 	return seen, err
 }
 
-// waitsInVain reports that the engine is about to look for a new object for a long while, which sweep does
-// once for all. Many APIs answer a wrong value with a 500, and some put the object elsewhere because of it.
+// waitsInVain reports that the engine is about to look for a new or renamed object for a long while, which
+// sweep and followMove do faster. Many APIs answer a wrong value with a 500, and some put the object elsewhere because of it.
 func (s *subject) waitsInVain(seen traffic) bool {
-	created, accepted := seen.accepted()
+	written, accepted := seen.accepted()
 	latest := seen[len(seen)-1]
 	if latest.request.Operation == "create" {
 		return latest.status == http.StatusInternalServerError
 	}
-	return accepted && created.request.Operation == "create" && latest.status == http.StatusNotFound && s.prompt >= promptEnough
+	return accepted && written.request.Operation != "delete" && latest.status == http.StatusNotFound && s.prompt >= promptEnough
 }
 
 // promptEnough is the number of objects that must have shown at once before one that does not is given up.

@@ -32,6 +32,12 @@ func (s *subject) guesses(a *schema.Attribute) []guess {
 	}
 	example := s.example(a)
 	isName := s.isName(a)
+	if label := s.label(); example != nil && a.InAddress && label != nil && label.InAddress && label.Name != a.Name {
+		isName = false // The label makes the address verify's own, so a record's type may be just "A".
+	}
+	if isName && example == nil {
+		all = append(all, s.subdomains(a)...)
+	}
 	if text, isText := example.(string); isText && isName {
 		name := s.fresh()
 		all = append(all, guess{name + "-" + text, "Z" + name + "-" + text}, guess{value: name[len(Prefix)+1:] + text})
@@ -51,6 +57,21 @@ func (s *subject) guesses(a *schema.Attribute) []guess {
 		all = append(all, guess{value: example})
 	}
 	return slices.DeleteFunc(all, func(g guess) bool { return !valid(a, g.value) })
+}
+
+// subdomains are the names for an object whose parent has a made-up domain as its name, as a zone has.
+func (s *subject) subdomains(a *schema.Attribute) (all []guess) {
+	for _, b := range s.settable() {
+		if _, refers := s.references[b.Name]; !refers || !s.isParent(b) || !a.ValueType().Is(tftypes.String) {
+			continue
+		}
+		for _, parent := range s.parentValues(b) {
+			if domain := textOf(parent.value); s.marked(domain) && strings.Contains(domain, ".example.") {
+				all = append(all, s.filledIn([]guess{{"{name}." + domain, "Z{name}." + domain}})...)
+			}
+		}
+	}
+	return all
 }
 
 // nobodysIDs are for a text, or a list of texts, that is called like an id. It may be free text, as an

@@ -57,6 +57,9 @@ func (s *subject) tryMember(a, m *schema.Attribute, object values, lost bool, tr
 			t := try(value)
 			s.learnFrom(t.refusal, m)
 			if dropped = t.verdict != refused && readable(m) && !hasMember(a, t.got, m); !dropped && t.verdict == stored {
+				if twist := withCapitals(value); !equal(twist, value) {
+					t.mends = append(t.mends, try(twist).mends...)
+				}
 				return t
 			}
 		}

@@ -146,25 +146,33 @@ func (s *subject) objectIn(read exchange) any {
 
 // update changes the object and looks at it.
 func (s *subject) update(o *object, config values) error {
+	before := *o
 	requests, err := s.write(o, config)
-	if _, wrongType := errors.AsType[*schema.TypeError](err); wrongType {
-		if _, accepted := requests.accepted(); accepted {
-			mends := len(s.mended)
-			before := o.config
-			if o.config = config; s.look(o) == nil && len(s.mended) > mends {
-				o.config = before
-				return s.update(o, config)
-			}
-			o.config = before
-		}
-	}
-	if err != nil {
+	updated, accepted := requests.accepted()
+	if !accepted && err != nil {
 		return err
 	}
-	if err := s.look(o); err != nil {
-		return fmt.Errorf("after the update: %w", err)
+	// From here on the object must be found, also if the run is interrupted.
+	defer func(was bool) { s.cleaning = was }(s.cleaning)
+	s.cleaning = true
+	if _, wrongType := errors.AsType[*schema.TypeError](err); wrongType {
+		mends := len(s.mended)
+		if o.config = config; s.look(o) == nil && len(s.mended) > mends {
+			o.config = before.config
+			return s.update(o, config)
+		}
+		o.config = before.config
 	}
-	return nil
+	if err == nil {
+		if err = s.look(o); err == nil {
+			return nil
+		}
+		err = fmt.Errorf("after the update: %w", err)
+	}
+	if s.followMove(o, before, config, updated, err) {
+		return errors.Join(errMoved, s.look(o))
+	}
+	return err
 }
 
 // listed are the ids in the list that would hold an object with this configuration, each with its state if that is asked for.

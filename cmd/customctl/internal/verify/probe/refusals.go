@@ -53,8 +53,9 @@ func mentions(text string, a *schema.Attribute) bool {
 // offer matches the values that a refusal lists, as in "must be one of: a, b" or "should be 'a' or 'b'".
 var (
 	offer = regexp.MustCompile(`(?i)(?:one of|(?:allowed|valid|supported) (?:values|options|choices)(?: are)?|(?:must|should|can only) be(?: either)?):? \[?` +
-		`((?:['"]?[\w.:/-]+['"]?(?:,? or |, ?))+['"]?[\w.:/-]+)`)
+		`((?:['"]?[\w.:/*-]+['"]?(?:,? or |, ?))+['"]?[\w.:/*-]+)`)
 	offered = regexp.MustCompile(`[\w.:/-]*\w`)
+	quotes  = strings.NewReplacer(`\"`, "'", "`", "'")
 )
 
 // maxAsked bounds the guesses that refusals add to an attribute's.
@@ -69,7 +70,7 @@ func (s *subject) learnFrom(refusal error, a *schema.Attribute) bool {
 		return false
 	}
 	// An offered name or id would be that of somebody's object.
-	if found := offer.FindStringSubmatch(strings.ReplaceAll(string(status.Reply.Body), `\"`, `'`)); found != nil && !s.isName(a) && !pointsElsewhere.MatchString(a.Name) {
+	if found := offer.FindStringSubmatch(quotes.Replace(string(status.Reply.Body))); found != nil && !s.isName(a) && !pointsElsewhere.MatchString(a.Name) {
 		for _, word := range offered.FindAllString(strings.ReplaceAll(found[1], " or ", ","), 3) {
 			all = append(all, guess{value: word})
 		}

@@ -121,7 +121,9 @@ func (s *subject) giveUpOn(f failedCreate) {
 	if label := s.label(); label != nil {
 		name = textOf(f.config[label.Name])
 	}
-	if f.accepted {
+	if errors.Is(f.failure, errMoved) {
+		reason = "it could not be found after a rename "
+	} else if f.accepted {
 		reason = "its create was accepted, but it could not be found "
 	}
 	if !slices.ContainsFunc(s.leftovers, func(l Leftover) bool { return l.Kind == s.kind.Name && l.ID == name }) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"terraform-provider-custom/cmd/customctl/internal/hcltext"
 	"terraform-provider-custom/schema"
 )
 
@@ -43,6 +44,9 @@ func (s *subject) search(a *schema.Attribute, first int, current any, try func(v
 		}
 		t := try(g.value)
 		if t.guess = index; t.verdict == stored {
+			if slices.ContainsFunc(others, becameText) && textOf(t.sent) != "" {
+				t.mends = append(t.mends, setOn([]string{a.Name}, "the API makes text of any value", "type", hcltext.Code("string")))
+			}
 			return s.withMembers(a, s.withTwists(a, g, t, try), try)
 		}
 		if s.learnFrom(t.refusal, a) {
@@ -57,7 +61,7 @@ func (s *subject) search(a *schema.Attribute, first int, current any, try func(v
 		if t.verdict > refused {
 			fruitless++
 		}
-		if fruitless == maxFruitless || s.stopped != nil {
+		if fruitless == maxFruitless || s.stopped != nil || errors.Is(t.refusal, errMoved) {
 			break
 		}
 	}
@@ -76,6 +80,13 @@ func (s *subject) search(a *schema.Attribute, first int, current any, try func(v
 		}
 	}
 	return best
+}
+
+// becameText reports whether an object came back as a string, which only an attribute of any type can show.
+func becameText(t trial) bool {
+	_, wasObject := t.sent.(values)
+	_, isText := t.got.(string)
+	return wasObject && isText
 }
 
 // tryCreate makes an object with the value, and deletes it. usual is what an object has without it.

@@ -116,13 +116,14 @@ func inOtherCase(text string) any {
 	return nil
 }
 
-// withCapitals puts a capital before each made-up name inside a value.
+// withCapitals puts a capital before each made-up name inside a value, and into the host of each made-up URL.
 func withCapitals(value any) any {
 	switch value := value.(type) {
 	case string:
 		if strings.HasPrefix(value, Prefix) {
 			return "Z" + value
 		}
+		return strings.Replace(value, "://example.test/"+Prefix, "://Example.test/"+Prefix, 1)
 	case []any:
 		elements := make([]any, len(value))
 		for i, element := range value {

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"errors"
 	"maps"
 	"net/http"
 	"regexp"
@@ -40,6 +41,9 @@ func (s *subject) nudge(o *object, among []*schema.Attribute) (_ *schema.Attribu
 			err := s.update(o, changed(config, a.Name, g.value))
 			if err == nil && s.trialOf(a, o, g.value, before).verdict >= replaced {
 				return a, nil
+			}
+			if errors.Is(err, errMoved) { // The object keeps its new name, or the next update would move it back.
+				break
 			}
 			if o.config = config; refusal == nil {
 				refusal = err
