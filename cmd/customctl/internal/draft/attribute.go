@@ -35,6 +35,8 @@ type attribute struct {
 	// format is that of its strings, and expandsTo the schema of the object that replies have in its place.
 	format    string
 	expandsTo *openapi.Schema
+	// written is the schema of a nested attribute's object in requests.
+	written *openapi.Schema
 }
 
 func (a *attribute) settable() bool { return a.required || a.optional }

@@ -26,6 +26,9 @@ func link(kinds []*kind, basePath string) {
 		k.linkParents(k.collection, k.scope, byShape)
 		k.linkParents(k.object, k.address, byShape)
 		for _, a := range k.attributes {
+			if a.nesting == "single" {
+				k.linkByObject(a, byNoun[squash(a.written.Name)])
+			}
 			// Without a parent to belong to, an object's address is its own name, and not another object's.
 			isOwnName := len(k.address) == 1 && a == k.address[0] && k.object.isObject() && !k.isMembership() && !k.settings
 			if a.references == "" && a.settable() && a.members == nil && a.choices == nil && !a.sensitive && !isOwnName && (a.key != "id" || a.inPath) {
@@ -111,6 +114,20 @@ func (k *kind) linkByName(a *attribute, byNoun map[string][]*kind, basePath stri
 	if a.references = other.name + "." + target; a.optional && numeric && a.toAPI == "" {
 		a.computed = a.computed && a.updateOnly // No parent is a value too, and removing it must clear it.
 	}
+}
+
+// linkByObject takes the id in place of a whole object of another kind, where one schema serves for both.
+func (k *kind) linkByObject(a *attribute, candidates []*kind) {
+	id := named(a.members, "id")
+	i := slices.IndexFunc(candidates, func(other *kind) bool {
+		return other != k && sameSchema(other.reply, a.written) && len(other.address) == 1 && other.idField == "id"
+	})
+	if i < 0 || id == nil || id.key != "id" || !oneOf(id.typ, "string number") || a.unreadable {
+		return
+	}
+	a.typ, a.nesting, a.members, a.computed, a.references = id.typ, "", nil, false, candidates[i].name+".id"
+	a.toAPI, a.fromAPI = "{ id = value }", "value.id"
+	a.notes = []string{"A guess: of the whole " + candidates[i].name + ", only the id counts."}
 }
 
 // linkByURL lets an attribute that wants another object's address take its id.

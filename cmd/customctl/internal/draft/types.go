@@ -178,6 +178,7 @@ func discriminator(s *openapi.Schema) []string {
 }
 
 func (n *nester) addMembers(a *attribute, written, read *openapi.Schema) {
+	a.written = written
 	n.budget -= len(written.Fields)
 	n.around = append(n.around, written)
 	defer func() { n.around = n.around[:len(n.around)-1] }()

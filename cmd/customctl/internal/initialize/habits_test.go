@@ -34,6 +34,7 @@ func TestHabitsOfFiles(t *testing.T) {
 
 	order := kinds["order"].Resource
 	assert.Equal(t, "user.id", order.Attribute("owner_id").References)
+	assert.Equal(t, "oven.id", order.Attribute("oven").References)
 	assert.Empty(t, order.Attribute("tool").References, "a number is no id that is a text")
 	assert.Equal(t, []any{map[string]any{"verb": "cut"}}, schema.ToJSON(*order.Attribute("steps").Example))
 	days := order.Attribute("delivery").Attributes[1]

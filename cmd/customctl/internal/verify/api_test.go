@@ -24,8 +24,8 @@ type api struct {
 	write func(next, old, sent fields) string
 	// show changes a copy of an object on its way into a reply.
 	show func(object fields, inList bool) any
-	// created makes the reply to a create.
-	created func(object fields) any
+	// written makes the reply to a write, from the object and the one before it or nil.
+	written func(next, old fields) any
 	// page makes a list's reply.
 	page func(r *http.Request, entries []any) any
 	// first answers in the API's place if it returns true.
@@ -126,8 +126,8 @@ func (a *api) store(w http.ResponseWriter, r *http.Request, old fields) {
 			return
 		}
 	}
-	if a.objects[path] = next; old == nil && a.created != nil {
-		answer(w, http.StatusOK, a.created(next))
+	if a.objects[path] = next; a.written != nil {
+		answer(w, http.StatusOK, a.written(next, old))
 		return
 	}
 	answer(w, http.StatusOK, a.shown(next, false))

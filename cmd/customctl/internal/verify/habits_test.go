@@ -257,6 +257,9 @@ func TestEachHabitGetsItsMend(t *testing.T) {
 		}}, mends: []string{`update { method = "PUT" }`}},
 		"gone as 400": {api: &api{absent: func(w http.ResponseWriter) { answer(w, http.StatusBadRequest, fields{"error": "No such thing"}) }},
 			mends: []string{`gone { when = status == 400 && strcontains(lower(text), "no such") }`}},
+		"gone as 500": {api: &api{absent: func(w http.ResponseWriter) {
+			answer(w, http.StatusInternalServerError, fields{"error": "Internal Server Error", "message": "No value present"})
+		}}, mends: []string{`gone { status = 500 }, gone { field = "message" }, gone { value = "No value present" }`}},
 		"gone as null": {api: &api{absent: func(w http.ResponseWriter) { answer(w, http.StatusOK, nil) }},
 			mends: []string{`gone { when = status == 200 && trimsuffix(text, "\n") == "null" }`}},
 		"envelope and id": {api: &api{show: func(o fields, _ bool) any {
@@ -264,8 +267,14 @@ func TestEachHabitGetsItsMend(t *testing.T) {
 			delete(o, "id")
 			return fields{"data": o}
 		}}, mends: []string{`envelope = "data", id_field = "number"`}},
-		"only the id, in an envelope": {api: &api{created: func(o fields) any { return fields{"data": fields{"thing_id": o["id"]}} }},
+		"only the id, in an envelope": {api: &api{written: func(o, _ fields) any { return fields{"data": fields{"thing_id": o["id"]}} }},
 			mends: []string{`create { id_field = "/data/thing_id" }`}},
+		"old values in the reply": {api: &api{written: func(next, old fields) any {
+			if old != nil {
+				return old
+			}
+			return next
+		}}, mends: []string{`update { envelope = "unused" }`}},
 		"unique":         {api: uniqueBy("name"), options: "list { whole = true }", mends: []string{`unique = "name"`}},
 		"unique example": {api: uniqueBy("x"), x: `type = string; required = true; example = "a"`, options: "list { whole = true }"},
 		"whole":          {api: &api{}, options: "list {}", mends: []string{"list { whole = true }"}},

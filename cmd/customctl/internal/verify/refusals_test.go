@@ -11,13 +11,19 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
+// sentIn is a request's body, which can be read again afterwards.
+func sentIn(r *http.Request) (sent fields) {
+	body, _ := io.ReadAll(r.Body)
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	_ = json.Unmarshal(body, &sent)
+	return sent
+}
+
 // refusingCreates answers in the API's place when the reply for a create's body is not nil.
 func refusingCreates(status int, reply func(sent fields) any) *api {
 	return &api{first: func(w http.ResponseWriter, r *http.Request) bool {
-		body, _ := io.ReadAll(r.Body)
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		var sent fields
-		if r.Method != http.MethodPost || json.Unmarshal(body, &sent) != nil || reply(sent) == nil {
+		sent := sentIn(r)
+		if r.Method != http.MethodPost || reply(sent) == nil {
 			return false
 		}
 		answer(w, status, reply(sent))
@@ -38,6 +44,33 @@ func TestFewCreatesAreSentThatMayLeaveAnObjectUnseen(t *testing.T) {
 		crashing := refusingCreates(http.StatusInternalServerError, func(sent fields) any { return sent["x"] })
 		assert.Len(t, verifyJSON(t, 2, "--url", crashing.start(t), kindFile(t, thing("", x))).LeftBehind, 4)
 	}
+}
+
+func TestAVersionThatLooksSettableIsSentBack(t *testing.T) {
+	t.Parallel()
+	versioned := onX(func(_ any, old fields) any {
+		version, _ := old["x"].(float64)
+		return version + 1000
+	})
+	versioned.first = func(w http.ResponseWriter, r *http.Request) bool {
+		x := sentIn(r)["x"]
+		stale := r.Method == http.MethodPatch && x != nil && x != versioned.objects[r.URL.Path]["x"]
+		if stale {
+			answer(w, http.StatusConflict, fields{})
+		}
+		return stale
+	}
+	r := verifyJSON(t, 0, "--url", versioned.start(t), "--fix", kindFile(t, thing("", "type = number; optional = true; computed = true")))
+	assert.Contains(t, mendsIn(r), "no optional, send_back = true")
+}
+
+func TestTheFieldIDNeverGetsAnotherObjectsID(t *testing.T) {
+	t.Parallel()
+	other := strings.NewReplacer(`kind "thing"`, `kind "other"`, "/things", "/others", `attribute "x"`, `attribute "thing_id"`).
+		Replace(thing(`id_field = "name"`, `type = string; required = true; field = "id"`))
+	got := execute(t.Context(), "", "--url", (&api{}).start(t), "--kind", "other", kindFile(t, thing("", "")+other))
+	assert.NotContains(t, got.stderr, "As their parents")
+	assert.Contains(t, got.stderr, "of these kinds: other.")
 }
 
 func TestNoLargeNumberIsSentForWhatCosts(t *testing.T) {

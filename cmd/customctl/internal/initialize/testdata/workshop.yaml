@@ -14,6 +14,7 @@ components:
         status: {enum: [pending, active], readOnly: true}
         owner_id: {type: string}
         tool: {type: integer}
+        oven: {$ref: "#/components/schemas/Oven"}
         steps: {type: array, items: {required: [verb], properties: {verb: {enum: [cut, glue]}, extra: {type: object}}}}
         delivery:
           oneOf:

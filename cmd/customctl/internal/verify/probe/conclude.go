@@ -2,11 +2,13 @@ package probe
 
 import (
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"terraform-provider-custom/apiclient"
 	"terraform-provider-custom/schema"
 )
 
@@ -18,6 +20,8 @@ func (s *subject) conclude(a *schema.Attribute, e evidence) {
 		check, s.checked[Change] = Change, true
 	}
 	switch {
+	case a.Optional && a.ChangesOnUpdate && e.update.verdict == refused && isConflict(e.update.refusal):
+		s.insist(Change, setOn(path, "it is the object's version, which an update wants back", "optional", nil, "example", nil, "send_back", true))
 	case best.verdict == untried && len(s.guesses(a)) > 0: // Its only value is the one that it has anyway.
 	case best.verdict <= refused && isUnconfirmed(best.refusal):
 		s.fault(check, a.Name, "An object with a value for it could not be read. "+told(best.refusal))
@@ -114,6 +118,11 @@ func (s *subject) unsettledKin(a *schema.Attribute) string {
 		}
 	}
 	return ""
+}
+
+func isConflict(refusal error) bool {
+	status := apiclient.StatusOf(refusal)
+	return status == http.StatusConflict || status == http.StatusPreconditionFailed
 }
 
 func isMask(value any) bool {

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	saysAbsent  = regexp.MustCompile(`not[ _]?found|does ?n[o']t exist|no such|not exist|unknown|no longer`)
+	saysAbsent  = regexp.MustCompile(`not[ _]?found|does ?n[o']t exist|no such|not exist|unknown|no longer|no (value|rows?|results?|record|entity)\b`)
 	saysDeleted = regexp.MustCompile(`(?i)delet|remov|archiv|trash|destroy|terminat|cancel|revok|purg`)
 )
 
@@ -65,13 +65,22 @@ func (s *subject) signsOfAbsence(read exchange, o *object) (mends []mend) {
 		return nil
 	case read.status == http.StatusForbidden || read.status == http.StatusUnauthorized:
 		return []mend{setIn("gone", because, "status", read.status)}
-	case read.status >= 400 && phrase != "":
+	case read.status/100 == 4 && phrase != "":
 		return []mend{when("status == %d && strcontains(lower(text), %s)", read.status, hcltext.Literal(phrase))}
 	case read.status >= 400:
+		isFailure := read.status >= 500 // Only words that say so can tell absence from any other failure.
 		for _, p := range places(read.json) {
-			if len(p.field) > 0 && slices.Contains([]string{"code", "error", "type", "reason"}, p.field[len(p.field)-1]) && textOf(p.value) != "" && !strings.Contains(textOf(p.value), o.id()) {
+			text := textOf(p.value)
+			if len(p.field) == 0 || text == "" || strings.Contains(text, o.id()) {
+				continue
+			}
+			if isFailure && saysAbsent.MatchString(strings.ToLower(text)) && !strings.Contains(strings.ToLower(text), "unknown") ||
+				!isFailure && slices.Contains([]string{"code", "error", "type", "reason"}, p.field[len(p.field)-1]) {
 				mends = append(mends, setIn("gone", because, "status", read.status, "field", p.field.String(), "value", p.value))
 			}
+		}
+		if isFailure {
+			return mends
 		}
 		return append(mends, setIn("gone", because, "status", read.status))
 	case blank(read.json) && !blank(o.fields):

@@ -99,7 +99,10 @@ func (s *subject) waitsInVain(seen traffic) bool {
 	if latest.request.Operation == "create" {
 		return latest.status == http.StatusInternalServerError
 	}
-	return accepted && written.request.Operation != "delete" && latest.status == http.StatusNotFound && s.prompt >= promptEnough
+	if !accepted || latest.status != http.StatusNotFound {
+		return false
+	}
+	return written.request.Operation == "create" && s.prompt >= promptEnough || written.request.Operation == "update" && s.prompt > 0
 }
 
 // promptEnough is the number of objects that must have shown at once before one that does not is given up.

@@ -16,10 +16,9 @@ type object struct {
 	subject       *subject
 	config, state values
 	private       items.Private
-	// planned, written and warnings are the last write's plan, its result, and what the engine said of that.
-	written  values
-	planned  tftypes.Value
-	warnings []*schema.Problem
+	// planned and written are the last write's plan and its result.
+	planned tftypes.Value
+	written values
 	// seen is what an import would give now, and fields the object in that read's reply.
 	seen   values
 	fields any
@@ -70,7 +69,7 @@ func (s *subject) write(o *object, config values) (traffic, error) {
 		default:
 			result, err = c.Update(ctx, items.Object{State: prior.State, Private: plan.Private}, plan.State, wanted)
 		}
-		if o.state, o.private, o.planned, o.warnings = valuesOf(result.State), result.Private, plan.State, result.Warnings; err == nil {
+		if o.state, o.private, o.planned = valuesOf(result.State), result.Private, plan.State; err == nil {
 			o.config, o.written = config, o.state
 		}
 		return err
@@ -165,6 +164,7 @@ func (s *subject) update(o *object, config values) error {
 	}
 	if err == nil {
 		if err = s.look(o); err == nil {
+			s.mendStaleReply(updated, before, o)
 			return nil
 		}
 		err = fmt.Errorf("after the update: %w", err)

@@ -71,6 +71,21 @@ func (s *subject) mendEnvelope(read exchange) bool {
 	return count(best.value) > 2*count(s.objectIn(read)) && s.apply(Read, setIn("", "that is where replies have it", "envelope", fieldOption(best.field)))
 }
 
+// mendStaleReply is for an update that answers with the object as it was before, which the provider would
+// take for an ignored write. An envelope that no reply has makes it read the object instead.
+func (s *subject) mendStaleReply(updated exchange, before object, o *object) {
+	reply, _ := s.kind.Envelope.Get(updated.json)
+	isStale := func(a *schema.Attribute) bool {
+		shown, has := a.ReadField.Get(reply)
+		old, _ := a.ReadField.Get(before.fields)
+		now, _ := a.ReadField.Get(o.fields)
+		return has && !equal(before.config[a.Name], o.config[a.Name]) && equal(shown, old) && !equal(shown, now)
+	}
+	if updated.status == http.StatusOK && s.kind.Wait == nil && s.kind.Update.Envelope == nil && o.fields != nil && slices.ContainsFunc(s.settable(), isStale) {
+		s.apply(Change, setIn("update", "its reply has the old values, so a read must follow", "envelope", "unused"))
+	}
+}
+
 func fieldOption(field schema.Field) string {
 	if len(field) == 0 {
 		return ""

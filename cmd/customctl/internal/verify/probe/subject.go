@@ -140,6 +140,8 @@ func (s *subject) findReferences() {
 	for _, a := range s.settable() {
 		if kind, attribute, ok := strings.Cut(a.References, "."); ok && s.subjects[kind] != nil {
 			s.references[a.Name] = reference{kind, attribute}
+		} else if slices.Equal(a.Field, schema.Field{items.AttrID}) {
+			continue // It is the object's own id, and another's there would overwrite that one.
 		} else if kind, ok := strings.CutSuffix(a.Name, "_id"); ok && a.Example == nil && !a.InPath && (s.subjects[kind] != nil || kind == "parent") {
 			s.references[a.Name] = reference{cmp.Or(s.subjects[kind], s).kind.Name, items.AttrID}
 		} else if other := s.subjects[a.Name]; other != nil && other != s && a.Required && a.Example == nil && a.OneOf == nil && !s.isParent(a) && len(other.kind.Identity) == 1 {
