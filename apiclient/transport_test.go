@@ -113,3 +113,14 @@ func TestAProxyThatRefusesTheTunnel(t *testing.T) {
 		}
 	}
 }
+
+func TestClosedIdleConnectionIsNotUsedAgain(t *testing.T) {
+	var callers []string
+	api := serve(t, Config{}, func(_ http.ResponseWriter, r *http.Request) { callers = append(callers, r.RemoteAddr) })
+	require.NoError(t, api.try(t.Context(), get))
+	require.NoError(t, api.try(t.Context(), get))
+	api.CloseIdleConnections()
+	require.NoError(t, api.try(t.Context(), get))
+	assert.Equal(t, callers[0], callers[1])
+	assert.NotEqual(t, callers[1], callers[2])
+}
