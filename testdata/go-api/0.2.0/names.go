@@ -52,6 +52,7 @@ func _() {
 func _() {
 	var x apiclient.Client
 	_ = &x
+	var _ func() = x.CloseIdleConnections
 	var _ func(ctx context.Context, r apiclient.Request) (*apiclient.Response, error) = x.Do
 	var _ func() int = x.MaxRetries
 	var _ func(path string, paging apiclient.Paging) *apiclient.Pager = x.Pages
@@ -74,6 +75,7 @@ func _() {
 	_ = apiclient.Config{TLS: x.TLS}
 	_ = apiclient.Config{Timeout: x.Timeout}
 	_ = apiclient.Config{MaxRetries: x.MaxRetries}
+	_ = apiclient.Config{RateLimitRetries: x.RateLimitRetries}
 	_ = apiclient.Config{RequestsPerSecond: x.RequestsPerSecond}
 	_ = apiclient.Config{UserAgent: x.UserAgent}
 	_ = apiclient.Config{Transport: x.Transport}
@@ -88,6 +90,7 @@ func _() {
 	is[apiclient.TLS](&x.TLS)
 	is[time.Duration](&x.Timeout)
 	is[int](&x.MaxRetries)
+	is[int](&x.RateLimitRetries)
 	is[float64](&x.RequestsPerSecond)
 	is[string](&x.UserAgent)
 	is[http.RoundTripper](&x.Transport)
