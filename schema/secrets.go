@@ -113,12 +113,12 @@ func (s *Schema) SecretFields() []string {
 
 // HasWriteOnly reports whether a configuration sets a write-only attribute.
 func (s *Schema) HasWriteOnly(config tftypes.Value) bool {
-	return !Equal(config, s.withoutWriteOnly(config))
+	return !Equal(config, s.root.withoutWriteOnly(config))
 }
 
-func (s *Schema) withoutWriteOnly(v tftypes.Value) tftypes.Value {
-	if !s.root.contains(func(a *Attribute) bool { return a.WriteOnly }) {
+func (a *Attribute) withoutWriteOnly(v tftypes.Value) tftypes.Value {
+	if !a.contains(func(inner *Attribute) bool { return inner.WriteOnly }) {
 		return v
 	}
-	return s.root.without(v, func(a *Attribute, _ tftypes.Value) bool { return a.WriteOnly })
+	return a.without(v, func(inner *Attribute, _ tftypes.Value) bool { return inner.WriteOnly })
 }

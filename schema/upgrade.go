@@ -13,32 +13,42 @@ import (
 // so this goes by the attributes alone: a new one is null, a removed one is dropped, and a retyped
 // one is converted where its JSON allows.
 func (s *Schema) Upgrade(stored []byte) (tftypes.Value, error) {
-	state, err := readStored(stored, s.Type())
-	if err == nil {
-		return s.withoutWriteOnly(state), nil // an attribute may have become write-only
-	}
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(stored, &fields); err != nil {
-		return state, fmt.Errorf("the stored state is not a JSON object: %w", err)
+		return s.Null(), fmt.Errorf("the stored state is not a JSON object: %w", err)
+	} else if fields == nil {
+		return s.Null(), nil
 	}
 	var problems []error
-	for _, a := range s.root.children {
-		if field, present := fields[a.Name]; present {
-			if _, err := readStored(field, a.typ); err != nil {
-				problems = append(problems, retyped(a))
-			}
+	state := s.root.mapMembers(func(a *Attribute) tftypes.Value {
+		v, err := a.readStored(fields[a.Name])
+		if err != nil {
+			problems = append(problems, retyped(a))
+			return a.null()
 		}
-	}
-	if problems == nil {
-		return state, errors.New("the stored state does not fit the schema")
-	}
+		return v
+	})
 	return state, errors.Join(problems...)
 }
 
-func readStored(stored []byte, typ tftypes.Type) (tftypes.Value, error) {
-	return tfprotov6.RawState{JSON: stored}.UnmarshalWithOpts(typ, tfprotov6.UnmarshalOpts{
+// readStored takes nulls and strings by itself. They are most of a state, and the library makes two
+// JSON decoders for each value.
+func (a *Attribute) readStored(stored json.RawMessage) (tftypes.Value, error) {
+	switch {
+	case len(stored) == 0 || string(stored) == "null":
+		return a.null(), nil
+	case stored[0] == '"' && a.typ.Is(tftypes.String) && !a.WriteOnly:
+		var text string
+		err := json.Unmarshal(stored, &text)
+		return String(text), err
+	}
+	v, err := tfprotov6.RawState{JSON: stored}.UnmarshalWithOpts(a.typ, tfprotov6.UnmarshalOpts{
 		ValueFromJSONOpts: tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true},
 	})
+	if err != nil {
+		return v, err
+	}
+	return a.withoutWriteOnly(v), nil // an attribute may have become write-only
 }
 
 // retyped leaves out the library's error, which quotes the stored value.

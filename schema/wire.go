@@ -17,6 +17,12 @@ func (s *Schema) Wire() *tfprotov6.Schema {
 	}}
 }
 
+// SameOnWire reports whether one value's encoding can stand for the other's. It cannot tell for an
+// attribute of any type: that carries its type, which Equal ignores.
+func (s *Schema) SameOnWire(x, y tftypes.Value) bool {
+	return !s.root.contains(func(a *Attribute) bool { return a.shape == shapeDynamic }) && Equal(x, y)
+}
+
 var wireNesting = map[Nesting]tfprotov6.SchemaObjectNestingMode{
 	Single: tfprotov6.SchemaObjectNestingModeSingle,
 	List:   tfprotov6.SchemaObjectNestingModeList,

@@ -43,3 +43,14 @@ func TestConfigurationHasNothingComputedOrSecret(t *testing.T) {
 	state := value(s, `name = "n", url = "u", adopt = true, users = [{name = "a", password = "p", id = "1"}]`)
 	assert.Equal(t, expected(s, `name = "n", users = [{name = "a"}]`), shown(s, s.Configuration(state)))
 }
+
+func TestSameOnWire(t *testing.T) {
+	typed := of("a set(string) optional", "b number optional")
+	assert.True(t, typed.SameOnWire(value(typed, `a = ["x", "y"]`), value(typed, `a = ["y", "x"]`)))
+	assert.False(t, typed.SameOnWire(value(typed, `a = []`), value(typed, ``)))
+	assert.False(t, typed.SameOnWire(value(typed, `b = 1`), value(typed, `b = 2`)))
+
+	untyped := of("a any optional")
+	nullString := untyped.Object(map[string]tftypes.Value{"a": tftypes.NewValue(tftypes.String, nil)})
+	assert.False(t, untyped.SameOnWire(nullString, untyped.Object(nil)), "Terraform holds a plan to the type of a configured null")
+}

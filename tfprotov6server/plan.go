@@ -29,7 +29,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		if change, err = r.plan(prior, config); err != nil {
 			return err
 		}
-		planned, err := r.store(change.Object)
+		planned, err := r.storeOver(req.PriorState, prior, change.Object)
 		resp.PlannedState, resp.PlannedPrivate, resp.PlannedIdentity = planned.state, planned.private, planned.identity
 		resp.RequiresReplace = change.Replace
 		if !prior.State.IsNull() { // the object that exists keeps its identity, whatever replaces it

@@ -61,10 +61,24 @@ type stored struct {
 	identity *tfprotov6.ResourceIdentityData
 }
 
-func (r *resource) store(object items.Object) (out stored, err error) {
-	if out.state, err = encode(r.schema, object.State); err != nil {
-		return out, err
+func (r *resource) store(object items.Object) (stored, error) {
+	state, err := encode(r.schema, object.State)
+	if err != nil {
+		return stored{}, err
 	}
+	return r.storeAs(state, object)
+}
+
+// storeOver is store for an object that came as that prior state. Most are unchanged, and go back as they came.
+func (r *resource) storeOver(wire *tfprotov6.DynamicValue, prior, object items.Object) (stored, error) {
+	if wire == nil || !r.schema.SameOnWire(prior.State, object.State) {
+		return r.store(object)
+	}
+	return r.storeAs(wire, object)
+}
+
+func (r *resource) storeAs(state *tfprotov6.DynamicValue, object items.Object) (out stored, err error) {
+	out.state = state
 	object.Private.Mock = object.Private.Mock || mockFolder() != ""
 	if out.private, err = object.Private.Encode(); err != nil {
 		return out, err
