@@ -234,6 +234,15 @@ func (t *trial) settle(ctx context.Context) error {
 		render.Text(findings.Gate{}.Judge(report), termtext.Painter{}))
 }
 
+// destroyAll reads a plan of its own to learn what is sensitive. After -target, the reviewed plan lacks some objects.
 func (t *trial) destroyAll(ctx context.Context) error {
-	return errors.Join(t.runCLI(ctx, t.proposed, toEvaluate, "destroy", "-auto-approve"), t.listRequests("destroy"))
+	if err := t.runCLI(ctx, t.proposed, toEvaluate, "plan", "-destroy", "-out="+t.planFile()); err != nil {
+		return err
+	}
+	plan, _, err := t.readPlan(ctx)
+	if err != nil {
+		return err
+	}
+	t.mask = newMask(plan)
+	return errors.Join(t.runCLI(ctx, t.proposed, toApply, "apply", t.planFile()), t.listRequests("destroy"))
 }
