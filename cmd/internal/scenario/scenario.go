@@ -27,6 +27,10 @@ import (
 // requirementsFile is written for each script that has no required_providers of its own.
 const requirementsFile = "versions.tf"
 
+// groupsWithTLS are about how the CLI and a plugin talk. The others go without the TLS between
+// the two, since making and checking its certificates is half the work of a short command.
+var groupsWithTLS = []string{"protocol", "tap"}
+
 // command is one word of the script language. neg is true after "!".
 type command func(s *script, neg bool, args []string)
 
@@ -52,6 +56,9 @@ func Run(t *testing.T, cli tfcli.CLI, dir string) {
 	prepare := p.Setup
 	p.Setup = func(env *testscript.Env) error {
 		defer checkRules(t, env, build)
+		if !slices.Contains(groupsWithTLS, filepath.Base(dir)) {
+			env.Setenv("TF_DISABLE_PLUGIN_TLS", "1")
+		}
 		return prepare(env)
 	}
 	testscript.Run(t, p)
