@@ -179,10 +179,7 @@ func (t *trial) applyBase(ctx context.Context) error {
 }
 
 func (t *trial) plan(ctx context.Context) error {
-	if err := t.runCLI(ctx, t.proposed, toEvaluate|toPropose, "plan", "-out="+t.planFile()); err != nil {
-		return err
-	}
-	plan, report, err := t.readPlan(ctx)
+	plan, report, err := t.savePlan(ctx, toEvaluate|toPropose)
 	if err != nil {
 		return err
 	}
@@ -191,7 +188,11 @@ func (t *trial) plan(ctx context.Context) error {
 	return nil
 }
 
-func (t *trial) readPlan(ctx context.Context) (*planfile.Plan, *findings.Report, error) {
+// savePlan plans the proposed revision into the plan file, and reads that back.
+func (t *trial) savePlan(ctx context.Context, to purpose, args ...string) (*planfile.Plan, *findings.Report, error) {
+	if err := t.runCLI(ctx, t.proposed, to, "plan", append(args, "-out="+t.planFile())...); err != nil {
+		return nil, nil, err
+	}
 	var output bytes.Buffer
 	if err := t.load(ctx, t.proposed, &output, "show", "-no-color", "-json", t.planFile()); err != nil {
 		return nil, nil, err
@@ -218,10 +219,7 @@ func (t *trial) apply(ctx context.Context) error {
 // settle goes by what the plan holds. -detailed-exitcode counts the data source of a check block, which
 // every plan reads again, and a CI's wrapper around the CLI may turn its status into 0.
 func (t *trial) settle(ctx context.Context) error {
-	if err := t.runCLI(ctx, t.proposed, toEvaluate|toSettle, "plan", "-out="+t.planFile()); err != nil {
-		return err
-	}
-	_, report, err := t.readPlan(ctx)
+	_, report, err := t.savePlan(ctx, toEvaluate|toSettle)
 	if err != nil {
 		return err
 	}
@@ -236,10 +234,7 @@ func (t *trial) settle(ctx context.Context) error {
 
 // destroyAll reads a plan of its own to learn what is sensitive. After -target, the reviewed plan lacks some objects.
 func (t *trial) destroyAll(ctx context.Context) error {
-	if err := t.runCLI(ctx, t.proposed, toEvaluate, "plan", "-destroy", "-out="+t.planFile()); err != nil {
-		return err
-	}
-	plan, _, err := t.readPlan(ctx)
+	plan, _, err := t.savePlan(ctx, toEvaluate, "-destroy")
 	if err != nil {
 		return err
 	}
